@@ -1,4 +1,4 @@
-"""The sizes that the models' variables and their kernels must agree on.
+"""The sizes and limits that the models' variables and their kernels must agree on.
 
 This file is embedded in each PythonFMU, so it may import only the standard library.
 """
@@ -9,6 +9,9 @@ MAX_WAVES = 512  # components of a spectrum
 DEFAULT_SPECTRUM_WAVES = 200
 MAX_CURRENT_POINTS = 32
 MAX_SOIL_POINTS = 64
+# The soil's reference rate [1/s]. A centrifuge test at N g is run as its prototype, with the rate
+# divided by N. Laboratory tests shear at 3e-6 to 2e-4 per second.
+SLOWEST_IN_CENTRIFUGE, FASTEST_PENETROMETER = 3e-4, 10.0
 
 # The anchor
 MAX_FLUKES = 12
@@ -25,6 +28,7 @@ STATIONS = 21  # evenly spaced points at which its position and tension are outp
 # The vessel
 MAX_PARTS = 32
 MAX_FAIRLEADS = 32
+LEAST_FLOATING_DENSITY = 1.0  # [kg/m3] of the water
 
 # An exported case
 SERIES_CHANNELS = 32  # series that one TimeSeries FMU plays

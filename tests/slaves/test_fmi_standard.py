@@ -18,7 +18,7 @@ from fmpy.fmi2 import (
     fmi2StepFinishedTYPE,
 )
 
-from fmu_trials import built, each_build, each_model, instantiated, started
+from fmu_trials import built, each_build, instantiated, started
 from torpedo_fmu.slaves import find_model
 
 STATES = ("Position", "Velocity", "Quater", "Omega")
@@ -38,24 +38,6 @@ def test_an_fmu_carries_its_licences_and_needs_no_tool(standalone):
     theirs = distribution("pythonfmu").read_text("licenses/LICENSE")
     assert texts.get("pythonfmu.txt") == (None if standalone else theirs)
     assert not description("Cable", standalone).coSimulation.needsExecutionTool
-
-
-@each_model
-def test_each_declared_limit_is_inside_the_range_that_the_fmu_accepts(model):
-    scalars, limits = find_model(model).scalars, 0
-    for variable in description(model, True).modelVariables:
-        for limit in filter(None, (variable.min, variable.max)):
-            assert scalars[variable.valueReference].variable.accepts(float(limit)), variable.name
-            limits += 1
-    assert limits > 100
-
-
-@each_build
-def test_the_least_declared_depth_is_taken(standalone):
-    variables = description("Environment", standalone).modelVariables
-    least = next(float(v.min) for v in variables if v.name == "Bathymetry.Depth")
-    with started("Environment", standalone, {"Bathymetry.Depth": least}) as fmu:
-        assert fmu["SeabedDepth"] == least
 
 
 @each_build

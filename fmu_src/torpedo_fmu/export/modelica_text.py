@@ -79,7 +79,7 @@ def _attributes(port: Port, with_limits: bool) -> str:
     variable, each = port.variable, "each " if port.dimension else ""
     found = [f"unit = {quoted(variable.unit or '1')}"] if port.kind == "Real" else []
     if with_limits and port.kind != "Boolean":
-        bounds = zip(("min", "max"), variable.bounds, strict=True)
+        bounds = zip(("min", "max"), variable.as_declared.bounds, strict=True)
         found += [f"{key} = {_literal(port.kind, x)}" for key, x in bounds if math.isfinite(x)]
     return f"({', '.join(each + attribute for attribute in found)})" if found else ""
 

@@ -26,7 +26,8 @@ _SECTIONS = {
 _SEA = "The sea's description"
 _SEA_NOTE = (
     "Environment publishes its parameters on these outputs, and the other models take them on "
-    "inputs of the same names. Unwired, a model sees still water over a hard bed at SeabedDepth."
+    "inputs of the same names. Unwired, a model sees still water over a hard bed at SeabedDepth. "
+    "The Vessel needs a WaterDensity of at least 1, unless its own Rho is given."
 )
 _CONVENTIONS = (
     "Units are SI. Axes are north, east and down, with the still surface at z = 0. A vector is one "
@@ -62,7 +63,7 @@ def _start(variable: Variable, starts: Mapping[str, Value]) -> str:
 def _allowed(variable: Variable) -> str:
     if variable.kind in ("String", "Boolean"):
         return ""
-    words = variable._replace(unit="").requirement.removeprefix("a finite number")
+    words = variable.as_declared._replace(unit="").requirement.removeprefix("a finite number")
     return re.sub(r"at least (.*) and at most", r"\1 to", words.removeprefix("one of "))
 
 

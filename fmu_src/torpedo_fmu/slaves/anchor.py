@@ -23,6 +23,7 @@ STATES = ("Position", "Velocity", "Quater", "Omega")
 _SEA = tuple(variable.name for variable in SEA_INPUTS)
 _FURTHER_PADEYES = [f"Padeye[{number}]" for number in range(2, MAX_PADEYES + 1)]
 _AXIS_POINTS = ("CentreOfMass", "Tip", "Tail")
+_LONGEST = 1e3  # [m] of any dimension
 
 
 def _line_forces(without: str | None = None) -> tuple[str, ...]:
@@ -35,7 +36,7 @@ _LOADS = (*_line_forces(), "Torque")
 
 
 def _length(name: str, description: str, start: float = 0.0, least: float = 0.0) -> Variable:
-    return parameter(name, "m", description, start, minimum=least, maximum=1e3)
+    return parameter(name, "m", description, start, minimum=least, maximum=_LONGEST)
 
 
 def _coefficient(name: str, description: str, start: float) -> Variable:
@@ -112,6 +113,7 @@ def _further_padeye(index: int, name: str) -> list[Variable]:
     same_as = parameter(
         "SameAs", "", "The padeye at which this one lies (1 is the main one); 0 uses Offset", 0,
         kind="Integer", minimum=0, maximum=MAX_PADEYES,
+        usable=(0, MAX_PADEYES - 1) if name == _FURTHER_PADEYES[-1] else None,  # It is not its own.
     )  # fmt: skip
     outputs = [output._replace(recorded=False) for output in _padeye_outputs("", name)]
     variables = [*_LINE_INPUTS, *outputs, *_padeye_place(""), same_as]
@@ -161,7 +163,8 @@ _SHAPE = [
     ),
     _length("ShankLength", "Length of the shank, with its nose", 12.0, 1e-3),
     _length("ShankDiameter", "Outer diameter of the shank", 1.0, 1e-4),
-    _length("ShankThickness", "Wall thickness, at most the radius; 0 gives a solid shank"),
+    _length("ShankThickness", "Wall thickness, at most the radius; 0 gives a solid shank")
+    ._replace(usable=(0, _LONGEST / 2)),
     _length("FlukeSideLength", "Tip chord of each fluke, from the tail", 3.0),
     _length("FlukePointLength", "Root chord of each fluke, from the tail", 5.0),
     _length("FlukeWidth", "Span of ALL flukes together: each has FlukeWidth / FlukeCount", 4.0),
@@ -183,7 +186,8 @@ _SHAPE = [
         "GivenMass", "kg", "Dry mass, to which all densities are scaled; 0 computes it",
         minimum=0, maximum=1e10,
     ),
-    _length("GivenCentreOfMass", "From the tip to the centre of mass; 0 computes it"),
+    _length("GivenCentreOfMass", "From the tip to the centre of mass; 0 computes it")
+    ._replace(usable=(0, math.nextafter(_LONGEST, 0))),
     parameter(
         "GivenInertia", "kg.m2", "Moments of inertia about body x, y, z; 0 computes them",
         width=3, minimum=0,

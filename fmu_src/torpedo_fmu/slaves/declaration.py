@@ -35,6 +35,8 @@ class Variable(NamedTuple):
         minimum: The lowest value allowed.
         maximum: The highest value allowed.
         positive: Whether it must be more than zero.
+        usable: The narrower range that its FMU declares, if the model can use no value outside
+            it. The model's kernels refuse those, and say why.
         choices: An Enumeration's items, numbered from 1.
         feedthrough: The inputs that change this value without a step.
         starts_from: The inputs on which its initial value depends; None means all of them.
@@ -57,6 +59,7 @@ class Variable(NamedTuple):
     minimum: float = -math.inf
     maximum: float = math.inf
     positive: bool = False
+    usable: tuple[float, float] | None = None
     choices: tuple[str, ...] = ()
     feedthrough: tuple[str, ...] = ()
     starts_from: tuple[str, ...] | None = None
@@ -111,6 +114,13 @@ class Variable(NamedTuple):
         if self.kind == "Boolean":
             return 0, 1
         return (1e-300 if self.positive else self.minimum), self.maximum
+
+    @property
+    def as_declared(self) -> "Variable":
+        """The same variable, with the limits that a model description gives it."""
+        if not self.usable:
+            return self
+        return self._replace(minimum=self.usable[0], maximum=self.usable[1], positive=False)
 
     @property
     def requirement(self) -> str:
@@ -168,6 +178,7 @@ class Declarer:
         minimum: float = -math.inf,
         maximum: float = math.inf,
         positive: bool = False,
+        usable: tuple[float, float] | None = None,
         choices: tuple[str, ...] = (),
         feedthrough: tuple[str, ...] = (),
         starts_from: tuple[str, ...] | None = None,
@@ -189,6 +200,7 @@ class Declarer:
             minimum=minimum,
             maximum=maximum,
             positive=positive,
+            usable=usable,
             choices=choices,
             feedthrough=feedthrough,
             starts_from=starts_from,

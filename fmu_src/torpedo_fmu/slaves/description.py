@@ -118,7 +118,7 @@ def _add_scalar(
     if variable.choices:
         details.set("declaredType", _type_name(variable))
     elif variable.kind in ("Real", "Integer"):
-        for key, bound in zip(("min", "max"), variable.bounds, strict=True):
+        for key, bound in zip(("min", "max"), variable.as_declared.bounds, strict=True):
             if math.isfinite(bound):
                 details.set(key, value_text(variable, bound))
     if variable.kind == "Real":

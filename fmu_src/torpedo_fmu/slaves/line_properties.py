@@ -1,9 +1,12 @@
 """The variables that describe what a line is made of, and those that report its highest tension."""
 
+import math
+
 from ..limits import MAX_TABLE_ROWS
 from .declaration import Variable, output_port, parameter
 
 LINE_TYPE_NAMES = ("Generic", "Chain", "Wire", "Polyester", "Nylon", "HMPE", "Studlink")
+_LEAST_MODULUS = 1e-100  # [Pa] Far below this, the numbers of a static shape overflow.
 
 
 def _size(name: str, unit: str, description: str, default: str) -> Variable:
@@ -30,7 +33,10 @@ LINE_PROPERTIES = [
         "displacementCrossSectionArea", "m2", "Area that displaces water",
         "the type's, or 0.90 of nominal",
     ),
-    parameter("EModulus", "Pa", "Young's modulus of a Generic line", 1e11, positive=True),
+    parameter(
+        "EModulus", "Pa", "Young's modulus of a Generic line", 1e11,
+        positive=True, usable=(_LEAST_MODULUS, math.inf),
+    ),
     _size("hydrodynamicDiameter", "m", "Diameter d for drag", "the nominal one"),
     _size(
         "axialStiffness", "N", "Static axial stiffness EA", "the type's, or modulus x tensile area"

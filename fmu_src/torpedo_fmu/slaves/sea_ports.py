@@ -132,6 +132,7 @@ def _signal(name: str, setting: Variable) -> Variable:
         choices=(),
         minimum=0 if setting.positive else low,
         maximum=high,
+        usable=None,  # Only the Environment's kernels refuse a value outside that range.
         recorded=False,
         starts_from=(),
     )

@@ -2,7 +2,7 @@
 
 import math
 
-from ..limits import MAX_SOIL_POINTS
+from ..limits import FASTEST_PENETROMETER, MAX_SOIL_POINTS, SLOWEST_IN_CENTRIFUGE
 from .declaration import Variable, parameter
 
 SECONDS_PER_YEAR = 365.25 * 86400
@@ -45,7 +45,7 @@ _SITE_RATES = [
     parameter(
         "Soil.ReferenceRate", "1/s",
         "Speed over diameter of the penetrometer that gave the strength; not a laboratory's rate",
-        0.17, positive=True,
+        0.17, positive=True, usable=(SLOWEST_IN_CENTRIFUGE, FASTEST_PENETROMETER),
     ),
     parameter(
         "Soil.Consolidation", "m2/s", "Horizontal coefficient of consolidation, for set-up",

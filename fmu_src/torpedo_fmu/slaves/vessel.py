@@ -3,7 +3,7 @@
 import math
 from typing import TypedDict
 
-from ..limits import MAX_FAIRLEADS, MAX_PARTS
+from ..limits import LEAST_FLOATING_DENSITY, MAX_FAIRLEADS, MAX_PARTS
 from .base import KernelSlave
 from .declaration import (
     Model,
@@ -16,7 +16,7 @@ from .declaration import (
     table_data,
 )
 from .roles import Balance, BodyAttachment, CouplingPorts, Roles, StartOrder, rigid_body_ports
-from .sea_ports import SEA_INPUTS
+from .sea_ports import SEA_INPUTS, WATER_DENSITY
 
 
 class _Range(TypedDict):
@@ -123,6 +123,17 @@ _FAIRLEAD = [
 ]  # fmt: skip
 
 
+# The vessel can use less of these than the declarations that it shares allow.
+_USABLE = {
+    f"Fairlead[{MAX_FAIRLEADS}].SameAs": (0, MAX_FAIRLEADS - 1),  # It cannot name itself.
+    WATER_DENSITY: (LEAST_FLOATING_DENSITY, 2e4),
+}
+
+
+def _narrowed(variable: Variable) -> Variable:
+    return variable._replace(usable=_USABLE.get(variable.name))
+
+
 def _damping_ratio(motion: str, meaning: str, start: float = 0.0) -> Variable:
     text = f"{meaning}, as a fraction of critical"
     return parameter(f"{motion}Damping", "1", text, start, minimum=0, maximum=10)
@@ -191,7 +202,7 @@ MODEL = Model(
         _diagnostic("Imbalance.Linear", "m/s2", "With StartInBalance: mean force over mass"),
         _diagnostic("Imbalance.Angular", "rad/s2", "The same for the moment, in vessel axes"),
         _unrecorded("SubSteps", "1", "Internal steps tried since the start", 1),
-        *repeated("fairleads", "Fairlead", MAX_FAIRLEADS, _FAIRLEAD),
+        *map(_narrowed, repeated("fairleads", "Fairlead", MAX_FAIRLEADS, _FAIRLEAD)),
         parameter(
             "Mass", "kg", "Mass; 0 gives the displacement with the origin at the surface",
             minimum=0, maximum=1e12,
@@ -236,7 +247,9 @@ MODEL = Model(
         parameter(
             "MaxControlMoment", "N.m", "Largest station-keeping moment; 0 is no limit", minimum=0
         ),
-        parameter("Rho", "kg/m3", "Water density", 1025.0, minimum=1, maximum=2e4),
+        parameter(
+            "Rho", "kg/m3", "Water density", 1025.0, minimum=LEAST_FLOATING_DENSITY, maximum=2e4
+        ),
         parameter(
             "Tolerance", "1", "Error allowed in an internal step, in m, m/s, rad and rad/s", 1e-5,
             minimum=1e-12, maximum=1e-2,
@@ -276,7 +289,7 @@ MODEL = Model(
             "NaturalPeriod", "s", "Undamped periods of heave, roll and pitch; 0 if unstable",
             width=3,
         ),
-        *SEA_INPUTS,
+        *map(_narrowed, SEA_INPUTS),
     ],
     step_size=0.1,
     roles=_ROLES,

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ...limits import FASTEST_PENETROMETER, SLOWEST_IN_CENTRIFUGE
 from ...runtime.kernel import GRAVITY, OK, failure, kernel
 from ...runtime.records import Record, Span
 from ..maths.vectors import ZERO
 from ..soil.profile import soil_at
-from ..soil.reference_rate import FASTEST_PENETROMETER, NOT_A_PENETROMETER, SLOWEST_IN_CENTRIFUGE
+from ..soil.reference_rate import NOT_A_PENETROMETER
 from .cylinder import write_cylinder_loads
 from .sea import Sea, current_at, prepare_sea, seabed_depth
 from .waves import elevation, wave_motion

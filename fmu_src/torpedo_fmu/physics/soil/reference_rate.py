@@ -1,9 +1,8 @@
 """The range of the rate law's reference, which is a penetrometer's speed over its diameter."""
 
-SLOWEST_PENETROMETER, FASTEST_PENETROMETER = 0.02, 10.0  # [1/s]
-# A centrifuge test at N g is run as its prototype, with the rate divided by N. Laboratory tests
-# shear at 3e-6 to 2e-4 per second.
-SLOWEST_IN_CENTRIFUGE = 3e-4  # [1/s]
+from ...limits import FASTEST_PENETROMETER, SLOWEST_IN_CENTRIFUGE
+
+SLOWEST_PENETROMETER = 0.02  # [1/s]
 
 NOT_A_PENETROMETER = (
     "must be the speed over the diameter of the penetrometer that gave the strength, such as 0.17"

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from ...limits import MAX_PARTS
+from ...limits import LEAST_FLOATING_DENSITY, MAX_PARTS
 from ...runtime.kernel import OK, failure, kernel
 from ...runtime.records import WORD, Span, floats
 from ..coefficients import BAD_TABLE, table_size
@@ -26,6 +26,10 @@ NO_SIZE = failure(
 NO_KIND = failure("a Part[k] has a size but its Kind is Unused: set its Kind, or its Length to 0")
 NOTHING_FLOATS = failure(
     "no hull or float reaches the water: give one, with its keel below z = 0, or give a Mass"
+)
+NO_WATER = failure(
+    f"WaterDensity must be at least {LEAST_FLOATING_DENSITY:g} kg/m3 for a vessel to float: raise"
+    " the Environment's Rho, or give the vessel its own"
 )
 NO_FREEBOARD = failure(
     "the vessel has no freeboard: lower Mass, or raise a hull's Height or its Position (z is down)"
@@ -141,6 +145,8 @@ def set_constants(ports: Any, vessel: Vessel, data: Span[float], count: int) -> 
         data: The packed coefficient tables, one after another, and then any from files.
         count: How many numbers `data` holds.
     """
+    if ports.Rho < LEAST_FLOATING_DENSITY:  # Its own Rho cannot be so low, so this is the sea's.
+        return NO_WATER
     count -= int(ports.HydrodynamicsSize)
     status = _read_parts(ports, vessel, data, count) if count >= 0 else BAD_HYDRODYNAMICS
     if status != OK:

@@ -8,7 +8,8 @@ from pydantic import Field, field_validator, model_validator
 
 from ...errors import InputError
 from ...files import named_file
-from ...physics.soil import reference_rate
+from ...limits import FASTEST_PENETROMETER, SLOWEST_IN_CENTRIFUGE
+from ...physics.soil.reference_rate import NOT_A_PENETROMETER
 from ...slaves.declaration import Variable
 from ...slaves.environment import MODEL as ENVIRONMENT
 from ...system.units import si_factor
@@ -195,8 +196,8 @@ class Soil(Table):
     @field_validator("reference_rate_1_s")
     @classmethod
     def _check_reference_rate(cls, rate: float) -> float:
-        if not reference_rate.SLOWEST_IN_CENTRIFUGE <= rate <= reference_rate.FASTEST_PENETROMETER:
-            raise InputError(f"{THIS_KEY} is {rate:g}, but {reference_rate.NOT_A_PENETROMETER}")
+        if not SLOWEST_IN_CENTRIFUGE <= rate <= FASTEST_PENETROMETER:
+            raise InputError(f"{THIS_KEY} is {rate:g}, but {NOT_A_PENETROMETER}")
         return rate
 
     @model_validator(mode="after")

@@ -7,7 +7,7 @@ from fmpy.ssp.ssd import Parameter, ParameterSet
 from bare_fmu import BareFmu
 from line_tools import plain_line
 from mooring_rig import MooringKernels, coupled, fixed, line, network
-from torpedo_fmu import load
+from torpedo_fmu import Series, System, load, simulate
 from torpedo_fmu.export.plan import plan_export
 from torpedo_fmu.export.ssp import write_ssp
 
@@ -56,3 +56,13 @@ def test_a_cable_starts_again_from_its_winchs_first_true_length(winch):
             cable.step(0.005)
         assert late["ActiveLength"] == pytest.approx(110)
         assert late["ForceB"] == pytest.approx(expected["ForceB"], rel=1e-6)
+
+
+def test_a_mooring_keeps_its_baked_points_through_a_first_step_of_zeros(tmp_path):
+    system = System(stop_time=0.1, step=0.005)
+    system.add("M", "Mooring", network([fixed(0, 0, 90), coupled(100, 0, 5)], [line(1, 2, 135)]))
+    system.connect("M.Point[2].Position", [Series([0, 1], [100, 100]), 0, 5])
+    write_ssp(plan_export(system), tmp_path / "leg.ssp")
+    found = simulate_ssp(str(tmp_path / "leg.ssp"), stop_time=0.1, step_size=0.005)
+    static = simulate(system)["M.Point[2].Force[1]"][0]
+    assert found["M.Point[2].Force[1]"] == pytest.approx(static, rel=1e-6)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mooring_rig import coupled, fixed, line, network
 from torpedo_fmu import Series, System
 from torpedo_fmu.packaging.platforms import host_platform
 from torpedo_fmu.packaging.wrapper import wrapper_binary
@@ -51,6 +52,26 @@ def hanging(mass, stiffness, step, duration=16.0):
     system.connect("C.PositionB", "Anc.Position")
     system.connect("C.VelocityB", "Anc.Velocity")
     system.connect("Anc.Force", "C.ForceB")
+    return system
+
+
+def rod_on_a_wire(model, mass, speed=0.0):
+    """A rod under water, at the end of 30 m of wire that is just taut and takes its weight."""
+    length = (100 * mass / 7850 / (np.pi / 4)) ** (1 / 3)
+    system = System(stop_time=1.5, step=0.005)
+    system.add("Env", "Environment")
+    rod = {"ShankLength": length, "ShankDiameter": length / 10, "FlukeCount": 0}
+    start = {"InitialPosition": (0, 0, 40), "InitialVelocity": (speed, 0, 0)}
+    system.add("Anc", "TorpedoAnchor", rod | start)
+    wire = {"axialStiffness": 7e8, "diameter": 0.1}
+    if model == "Cable":
+        system.add("C", model, wire | {"cableLength": 30, "PositionA": (0, 0, 10)})
+    else:
+        points = [fixed(0, 0, 10), coupled(0, 0, 40)]
+        system.add("C", model, network(points, [line(1, 2, 30)]) | {"LineType": [wire]})
+    end = "C.{}B" if model == "Cable" else "C.Point[2].{}"
+    system.connect(end.format("Position"), "Anc.PadeyePosition")
+    system.connect("Anc.Force", end.format("Force"))
     return system
 
 

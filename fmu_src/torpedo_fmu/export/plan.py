@@ -14,6 +14,7 @@ from ..packaging.build import built_fmus
 from ..packaging.platforms import Platform
 from ..slaves.declaration import INPUTS_VALID, OUTPUTS_VALID, TABLE_DATA, Model, Value, Variable
 from ..slaves.description import Unit
+from ..slaves.line_ports import ASSUMED_MOBILITY
 from ..system.conversions import Conversion, defined_like, find_conversions, unit_of
 from ..system.series import Series
 from ..system.system import Component, Signal, System
@@ -85,12 +86,27 @@ def baked_components(
         platforms: The platforms for which standalone FMUs get binaries.
     """
     starts = _start_values(system, standalone or bool(platforms))
-    for end in system.wiring().ends:
-        if end.coupled_inputs:  # If a user left these unwired, their first values would mislead.
-            ports = end.attachment.ports.mobility, end.attachment.ports.free_acceleration
-            start = starts[end.line]
-            starts[end.line] = {k: v for k, v in start.items() if k.rpartition("[")[0] not in ports}
+    # If a user left these unwired, their first values would mislead.
+    for port in ("mobility", "free_acceleration"):
+        for line, scalar in _sent_to_lines(system, port):
+            del starts[line][scalar]
     return _bake(list(system.components.values()), starts, {}, {}, standalone, platforms)
+
+
+def _is_output(system: System, signal: Signal) -> bool:
+    model = system.components[signal.component].declaration
+    return variable_of(model, signal.variable).causality == "output"
+
+
+def _sent_to_lines(system: System, port: str) -> Iterator[Signal]:
+    """The scalars of a coupling port that a body drives, at each end of the built-in lines."""
+    wiring = system.wiring()
+    for end in wiring.ends:
+        if name := getattr(end.attachment.ports, port):
+            for target in system.components[end.line].signals(name):
+                source = wiring.connections.get(target)
+                if isinstance(source, Signal) and _is_output(system, source):
+                    yield target
 
 
 def _start_values(system: System, standalone: bool) -> dict[str, dict[str, Value]]:
@@ -243,6 +259,8 @@ def plan_export(
     plan = Plan(system.name, system.start_time, stop_time, export_step(system, step))
     plan.warnings = [*system.warnings, *wiring.warnings]
     starts = _start_values(system, standalone or bool(platforms))
+    for line, scalar in _sent_to_lines(system, "mobility"):  # A user may leave this port unwired.
+        starts[line][scalar.replace("Mobility", ASSUMED_MOBILITY.name)] = starts[line].pop(scalar)
 
     driven: dict[Signal, Series] = {}
     sea = sea_signals(system.components)
@@ -250,11 +268,11 @@ def plan_export(
         if isinstance(source, Series):
             driven[target] = source
         elif isinstance(source, Signal):  # Constants are among the start values.
-            origin, receiver = (system.components[s.component] for s in (source, target))
+            receiver = system.components[target.component]
             is_automatic = source in sea and receiver.model and target not in system.connections
             if is_automatic and _is_unused_sea_signal(target.variable, starts[target.component]):
                 continue
-            if variable_of(origin.declaration, source.variable).causality == "output":
+            if _is_output(system, source):
                 plan.wires[target] = source
     series_components = list(_series_components(system, plan, driven))
     starts |= {c.name: c.parameters for c in series_components}

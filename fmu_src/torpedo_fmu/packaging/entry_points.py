@@ -35,7 +35,9 @@ from ..runtime.kernel import OK, failure, inlined, kernel
 from ..runtime.records import WORD, Record, RecordType, SpanType, floats, layout_of, size_of, view
 from ..slaves.declaration import INPUTS_VALID, START_AGAIN, Model, Variable
 from ..slaves.item_lists import ListedModel, is_hidden
+from ..slaves.line_ports import ASSUMED_MOBILITY
 from ..slaves.sea_ports import RECORD_MARK, RECORD_SIZE
+from .assumed_mobility import assume_mobility, is_assumed_mobility
 from .list_ports import ItemListType, list_kernels
 
 BAD_START = failure("the start time must be a finite number")
@@ -162,6 +164,7 @@ def entry_points(model: Model) -> dict[str, Any]:
     sea_first, sea_end = (int(sea[0]), int(sea[-1]) + 1) if len(sea) else (0, 0)
     valid = model.references[INPUTS_VALID.name]
     every_input = np.concatenate([inputs, sea])
+    assumed = _references(model, is_assumed_mobility)[:: ASSUMED_MOBILITY.width].copy()
     takes_density = bool(len(sea) and model.roles.water_density)
     own_density = model.references[model.roles.water_density] if takes_density else 0
     sea_density = model.references["WaterDensity"] if takes_density else 0
@@ -219,6 +222,8 @@ def entry_points(model: Model) -> dict[str, Any]:
             if values[slot] != 0.0 and values[slot] != kept[slot]:
                 return
         if restore(values, kept) == OK:
+            for slot in assumed:
+                assume_mobility(values, kept, slot)
             for slot in every_input:
                 values[slot] = kept[slot]
 

@@ -14,6 +14,7 @@ from ..runtime.kernel import OK, inlined, kernel
 from ..runtime.records import OVERLOAD_OPTIONS, WORD, RecordType, SpanType, ViewType, floats
 from ..slaves.declaration import Model, Variable
 from ..slaves.item_lists import LISTED_WORDS, ListedModel
+from .assumed_mobility import assume_mobility, is_assumed_mobility
 
 _LARGEST = sys.float_info.max
 
@@ -55,16 +56,18 @@ class ListKernels(NamedTuple):
     restore_zeros: Callable[..., int]  # restores the inputs, or returns 1 if any has a real value
 
 
-def _tables(model: ListedModel, chosen: Callable[[Variable], bool]) -> tuple[Any, Any, Any]:
+def _tables(
+    model: ListedModel, chosen: Callable[[Variable], bool], as_vectors: bool
+) -> tuple[Any, Any, Any]:
     """For each list with chosen fields: its variable's slot, its width, and its range of fields.
     For each such field: its place in an item; and its lowest, highest and start values."""
     places: list[int] = []
     lists, values = [], []
     for listed in model.item_lists:
-        scalars = [(v, start) for v in listed.fields for start in v.starts]
+        scalars = [(v, *scalar) for v in listed.fields for scalar in enumerate(v.starts)]
         first = len(places)
-        for place, (variable, start) in enumerate(scalars):
-            if chosen(variable):
+        for place, (variable, index, start) in enumerate(scalars):
+            if chosen(variable) and not (as_vectors and index):
                 places.append(place)
                 values.append((*variable.bounds, start))
         if len(places) > first:
@@ -72,9 +75,14 @@ def _tables(model: ListedModel, chosen: Callable[[Variable], bool]) -> tuple[Any
     return np.array(lists), np.array(places), np.clip(np.array(values, float), -_LARGEST, _LARGEST)
 
 
-def _for_each(model: ListedModel, chosen: Callable[[Variable], bool], action: Any) -> Any:
-    """A kernel that does `action` at each chosen scalar, until its status is not OK."""
-    lists, places, limits = _tables(model, chosen)
+def _for_each(
+    model: ListedModel, chosen: Callable[[Variable], bool], action: Any, as_vectors: bool = False
+) -> Any:
+    """A kernel that does `action` at each chosen scalar, until its status is not OK.
+
+    With `as_vectors`, it visits only the first scalar of each variable.
+    """
+    lists, places, limits = _tables(model, chosen, as_vectors)
 
     @kernel
     def visit(values: Any, kept: Any) -> int:
@@ -112,8 +120,19 @@ def _copy(values: Any, kept: Any, slot: int, low: float, high: float, start: flo
 
 
 @inlined
+def _restore(values: Any, kept: Any, slot: int, low: float, high: float, start: float) -> int:
+    values[slot] = kept[slot]
+    return OK
+
+
+@inlined
 def _is_real(values: Any, kept: Any, slot: int, low: float, high: float, start: float) -> int:
     return 1 if values[slot] != 0.0 and values[slot] != kept[slot] else OK
+
+
+@inlined
+def _assume(values: Any, kept: Any, slot: int, low: float, high: float, start: float) -> int:
+    return assume_mobility(values, kept, slot)
 
 
 def list_kernels(model: Model) -> ListKernels:
@@ -131,6 +150,8 @@ def list_kernels(model: Model) -> ListKernels:
     words = model.references[LISTED_WORDS]
     reset = _for_each(model, lambda v: v.causality == "output", _reset)
     copy, has_real_input = _for_each(model, is_input, _copy), _for_each(model, is_input, _is_real)
+    restore = _for_each(model, is_input, _restore)
+    assume = _for_each(model, is_assumed_mobility, _assume, as_vectors=True)
     return ListKernels(
         inlined(lambda block: int(floats(block, 0)[words])),
         checker(lambda v: v.settable),
@@ -138,5 +159,9 @@ def list_kernels(model: Model) -> ListKernels:
         # What is recorded by default follows from all the rest, so it shows any NaN.
         checker(lambda v: v.causality == "output" and v.recorded),
         inlined(lambda values, kept: reset(values, kept) + copy(values, kept)),
-        inlined(lambda values, kept: has_real_input(values, kept) or copy(kept, values)),
+        inlined(
+            lambda values, kept: (
+                has_real_input(values, kept) or assume(values, kept) or restore(values, kept)
+            )
+        ),
     )

@@ -1,7 +1,11 @@
 """The variables that the Cable and the Mooring share. docs/coupling.md explains an end's ports."""
 
 from .declaration import input_port, output_port, parameter, table_data
+from .item_lists import hidden
 from .roles import CouplingPorts
+
+# An export keeps the body's first Mobility here; see packaging/assumed_mobility.py.
+ASSUMED_MOBILITY = hidden("AssumedMobility")._replace(width=6)
 
 MOTION_INPUTS = [
     input_port("Position", "m", "Position of the end", width=3, minimum=-1e8, maximum=1e8),
@@ -20,6 +24,7 @@ MOTION_INPUTS = [
         "LinesOnBody", "1", "Number of line ends that share that body's Mobility, with this one",
         1.0, minimum=1, maximum=1e4,
     ),
+    ASSUMED_MOBILITY,
 ]  # fmt: skip
 
 LOAD_OUTPUTS = [

@@ -89,7 +89,15 @@ def test_outputs_follow_only_the_inputs_that_they_list(model, standalone):
                 assert old == new or scalar.name in listed[reference], scalar.name
                 changed |= {reference} if old != new else set()
     inputs = {v.name for v in found.modelVariables if v.causality == "input"}
+    inputs.remove("InputsValid")  # The next test says why an output may list it.
     assert bool(changed) == any(names & inputs for names in listed.values())
+
+
+@pytest.mark.parametrize("model", ["TorpedoAnchor", "Environment", "Cable", "Vessel", "Mooring"])
+def test_some_output_lists_a_dependency_so_that_pyfmi_believes_the_empty_lists(model):
+    listed = {u.variable.name: {v.name for v in u.dependencies} for u in description(model).outputs}
+    assert any(listed.values())
+    assert {name for name, knowns in listed.items() if "InputsValid" in knowns} <= {"SubSteps"}
 
 
 @each_model

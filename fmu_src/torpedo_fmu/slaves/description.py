@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from .declaration import TABLE_DATA, Model, Scalar, Value, Variable
+from .declaration import INPUTS_VALID, TABLE_DATA, Model, Scalar, Value, Variable
 from .item_lists import is_hidden
 
 DESCRIPTION_FILE = "modelDescription.xml"
@@ -136,6 +136,18 @@ def _listed(indices: Indices, variables: Iterable[Variable]) -> str:
     return " ".join(map(str, sorted(found)))
 
 
+def _list_one_dependency(outputs: Element, indices: Indices) -> None:
+    """If no output lists a dependency, let the count of sub-steps list a harmless one.
+
+    FMI Library takes lists that are all empty for lists that are missing. PyFMI then sees an
+    algebraic loop, and its search for a solution takes the sea's inputs past their limits.
+    """
+    is_empty = not any(unknown.get("dependencies") for unknown in outputs)
+    if is_empty and {"SubSteps", INPUTS_VALID.name} <= indices.keys():
+        for unknown in outputs.iterfind(f"*[@index='{indices['SubSteps']}']"):
+            unknown.set("dependencies", str(indices[INPUTS_VALID.name]))
+
+
 def _add_structure(root: Element, model: Model, indices: Indices) -> None:
     declared = model.variables
     states = {v.derivative_of for v in declared.values() if v.derivative_of}
@@ -160,6 +172,7 @@ def _add_structure(root: Element, model: Model, indices: Indices) -> None:
             elif variable.starts_from is not None:
                 inputs = [declared[name] for name in variable.starts_from]
                 unknown.set("dependencies", _listed(indices, parameters + inputs))
+    _list_one_dependency(sections["Outputs"], indices)
     structure.extend(section for section in sections.values() if len(section))
 
 

@@ -87,6 +87,27 @@ def test_the_exported_fmus_are_valid_without_their_idle_sea_signals(tmp_path):
         assert strengths == ([0, 0, 0] if name == "Env" else [5e3, 5e3, 166.4e3])
 
 
+def test_an_export_lists_only_the_padeyes_and_fairleads_in_use(tmp_path):
+    system = hanging_line()
+    system.add("Ship", "Vessel", {"Fairlead[7].Offset": (9, 0, 0)})
+    system.add("Anc", "TorpedoAnchor", {"InitialPosition": (40, 0, 20)})
+    system.add("Spare", "TorpedoAnchor")
+    system.connect("C.PositionB", "Anc.Padeye[3].Position")
+    write_osp(plan_export(system), tmp_path / "osp.xml")
+    for name, model, expected in [
+        ("Ship", "Vessel", {"Fairlead[1]", "Fairlead[7]"}),
+        ("Anc", "TorpedoAnchor", {"Padeye[3]"}),
+        ("Spare", "TorpedoAnchor", {"Padeye[3]"}),
+    ]:
+        assert validate_fmu(str(tmp_path / f"{name}.fmu")) == []
+        found = fmpy.read_model_description(tmp_path / f"{name}.fmu", validate=False)
+        listed = {variable.name for variable in found.modelVariables}
+        items = {n.partition(".")[0] for n in listed if n.startswith(("Fairlead[", "Padeye["))}
+        ports = ElementTree.parse(tmp_path / f"{model}_OspModelDescription.xml")
+        members = {variable.get("ref") for variable in ports.findall(".//{*}Variable")}
+        assert items == expected and len(members) == 12 and members <= listed
+
+
 def test_the_same_case_gives_the_same_bytes(tmp_path):
     for name in ("first.ssp", "second.ssp"):
         export(tmp_path / name)

@@ -8,12 +8,11 @@ from xml.etree.ElementTree import Element, SubElement, fromstring
 from ..files import atomic_write
 from ..overwrite import Recogniser, is_our_fmu, recognised, same_as, start_of
 from ..packaging.bake import fmu_file_names
-from ..slaves.declaration import Model
 from ..slaves.description import value_text, xml_bytes
 from ..system.foreign import ForeignModel
 from ..system.system import Signal
 from ..system.values import variable_of
-from .plan import Plan
+from .plan import Part, Plan
 
 STRUCTURE_FILE = "OspSystemStructure.xml"
 _STRUCTURE_NAMESPACE = "http://opensimulationplatform.com/MSMI/OSPSystemStructure"
@@ -28,22 +27,23 @@ class Port(NamedTuple):
     velocity: list[str]
 
 
-def ports(model: Model) -> dict[str, Port]:
-    """The ports of `model`, with names such as Padeye, Fairlead1, EndA and EndB."""
-    found = {}
+def ports(part: Part) -> dict[str, Port]:
+    """The ports that the FMU `part` lists, with names such as Padeye, Fairlead1, EndA and EndB."""
+    model, found = part.model, {}
     for attachment in model.attachments:
         owner, _, end = attachment.velocity.partition("Velocity")
         name = re.sub(r"\W", "", owner) or f"End{end}"
         force, velocity = (model.variables[n] for n in (attachment.force, attachment.velocity))
-        found[name] = Port(force.scalar_names, velocity.scalar_names)
+        if part.omitted.isdisjoint(force.scalar_names):
+            found[name] = Port(force.scalar_names, velocity.scalar_names)
     return found
 
 
-def port_description(model: Model) -> Element:
-    """The root element of the OspModelDescription.xml of `model`."""
+def port_description(part: Part) -> Element:
+    """The root element of the OspModelDescription.xml for the model of `part`."""
     root = Element("OspModelDescription", xmlns=_MODEL_NAMESPACE, version="1.0")
     groups = SubElement(root, "VariableGroups")
-    for name, port in ports(model).items():
+    for name, port in ports(part).items():
         both = SubElement(groups, "LinearMechanicalPort", name=name)
         for quantity, scalars in (("Force", port.force), ("LinearVelocity", port.velocity)):
             group = SubElement(both, quantity, name=name + quantity)
@@ -58,7 +58,7 @@ def _add_connections(parent: Element, plan: Plan) -> None:
     members = {
         (component, name): [Signal(component, scalar) for scalar in port.force + port.velocity]
         for component, part in plan.parts.items()
-        for name, port in ports(part.model).items()
+        for name, port in ports(part).items()
     }
     by_force = {signals[0]: port for port, signals in members.items()}
     for body, body_signals in members.items():
@@ -111,8 +111,8 @@ def system_structure(plan: Plan) -> Element:
 def _files_beside(plan: Plan) -> dict[str, bytes]:
     """The content of each file that goes beside the structure file, by its name."""
     files = {part.file_name: part.content for part in plan.parts.values()}
-    for model in (part.model for part in plan.parts.values() if part.model.attachments):
-        files[f"{model.name}_OspModelDescription.xml"] = xml_bytes(port_description(model))
+    for part in (part for part in plan.parts.values() if part.model.attachments):
+        files[f"{part.model.name}_OspModelDescription.xml"] = xml_bytes(port_description(part))
     return files
 
 

@@ -37,6 +37,7 @@ class Part:
         content: That file's bytes.
         settings: The values for the master to apply. Built-in FMUs also have them baked in.
         units: The unit of each wired Real that has one.
+        omitted: The scalars of its declaration that the FMU does not list.
     """
 
     model: Model
@@ -44,6 +45,7 @@ class Part:
     content: bytes
     settings: dict[str, Value]
     units: dict[str, Unit] = field(default_factory=dict)
+    omitted: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -171,6 +173,31 @@ def _unused_sea(
     return unused
 
 
+def _unused_attachments(
+    system: System, plan: Plan, starts: dict[str, dict[str, Value]], model: Model
+) -> set[str]:
+    """The scalars of a body's further padeyes or fairleads that no component of that model uses.
+
+    OMSimulator's time to load grows with the square of their number. All of a model's FMUs list the
+    same ones, since OSP has one description of the ports for each model.
+    """
+    names = {name for name, c in system.components.items() if c.declaration is model}
+    used = {s.variable for s in (*plan.wires, *plan.wires.values()) if s.component in names}
+    used.update(*(starts[name] for name in names))
+    unused: set[str] = set()
+    for attachment in model.roles.body_attachments[1:]:
+        position = model.variables[attachment.ports.position]
+        own = (
+            v
+            for v in model.variables.values()
+            if (v.group, v.item) == (position.group, position.item)
+        )
+        scalars = {scalar for variable in own for scalar in variable.scalar_names}
+        if used.isdisjoint(scalars):
+            unused |= scalars
+    return unused
+
+
 def _series_components(
     system: System, plan: Plan, driven: dict[Signal, Series]
 ) -> Iterator[Component]:
@@ -279,6 +306,10 @@ def plan_export(
 
     components = [*system.components.values(), *series_components]
     units, unused = _wired_units(system, plan), _unused_sea(system, plan, starts)
+    for name in unused:
+        unused[name] |= _unused_attachments(
+            system, plan, starts, system.components[name].declaration
+        )
     series_units = {c.name: units.get(c.name, {}) for c in series_components}
     contents = _bake(components, starts, unused, series_units, standalone, platforms)
     file_names = fmu_file_names(component.name for component in components)
@@ -287,7 +318,12 @@ def plan_export(
         content = path.read_bytes() if path else contents[name]
         settings = _settings(component, starts[name], plan)
         plan.parts[name] = Part(
-            component.declaration, file_names[name], content, settings, units.get(name, {})
+            component.declaration,
+            file_names[name],
+            content,
+            settings,
+            units.get(name, {}),
+            unused.get(name, set()),
         )
         if path:
             plan.warnings.append(

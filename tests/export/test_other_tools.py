@@ -18,7 +18,7 @@ import numpy as np
 import pytest
 
 from other_maker import other_fmu
-from system_rig import free_fall
+from system_rig import free_fall, rod_on_a_wire
 from torpedo_fmu import Series, load, simulate
 from torpedo_fmu.cli import main
 from torpedo_fmu.export.osp import write_osp
@@ -131,8 +131,8 @@ def test_the_drop_gives_the_same_result_in_libcosim(name, write, drop, tmp_path)
     assert in_libcosim(tmp_path / name, plan, steps, "Anc", "TipDepth", "ImpactSpeed") == drop
 
 
-def in_pyfmi(folder, stop_time, error_controlled, *names):
-    plan = plan_export(load("torpedo-drop"), platforms=[X86_64])
+def in_pyfmi(system, folder, stop_time, error_controlled, *names):
+    plan = plan_export(system, platforms=[X86_64])
     write_osp(plan, folder / "osp.xml")
     code = """
         from pyfmi import Master, load_fmu
@@ -144,7 +144,7 @@ def in_pyfmi(folder, stop_time, error_controlled, *names):
         options["step_size"], options["error_controlled"] = 0.005, error_controlled
         options["filter"] = dict.fromkeys(fmus.values(), "TipDepth")
         master.simulate(final_time=stop_time, options=options)
-        found = [float(fmus["Anc"].get(name)[0]) for name in names]
+        found = [float(fmus[fmu].get(name)[0]) for fmu, name in (key.split(".") for key in names)]
     """
     wires = [(*source, *target) for target, source in plan.wires.items()]
     return in_other_python(code, folder, json.dumps([wires, error_controlled, stop_time, names]))
@@ -152,11 +152,43 @@ def in_pyfmi(folder, stop_time, error_controlled, *names):
 
 @needs("pyfmi")
 def test_the_drop_gives_the_same_result_in_pyfmi(drop, tmp_path):
-    assert in_pyfmi(tmp_path, 7.0, False, "TipDepth", "ImpactSpeed") == drop
+    names = "Anc.TipDepth", "Anc.ImpactSpeed"
+    assert in_pyfmi(load("torpedo-drop"), tmp_path, 7.0, False, *names) == drop
 
 
 @needs("pyfmi")
 def test_pyfmis_error_control_gets_through_the_release(tmp_path):
     result = simulate(load("torpedo-drop"))
     expected = np.interp(0.25, result.time, result["Anc.Velocity[3]"])
-    assert in_pyfmi(tmp_path, 0.25, True, "Velocity[3]") == pytest.approx([expected], rel=0.01)
+    found = in_pyfmi(load("torpedo-drop"), tmp_path, 0.25, True, "Anc.Velocity[3]")
+    assert found == pytest.approx([expected], rel=1e-3)
+
+
+@pytest.fixture(scope="module", params=["Cable", "Mooring"])
+def light_rod(request):
+    """A system whose peak tension needs the body's mobility in the first step, and that peak."""
+    system = rod_on_a_wire(request.param, 1e3)
+    return system, pytest.approx(simulate(system).final["C.MaxTension"], rel=0.005)
+
+
+@needs_omsimulator
+def test_omsimulator_gives_a_line_its_mobility_for_the_first_step(light_rod, tmp_path):
+    system, peak = light_rod
+    write_ssp(plan_export(system, platforms=[X86_64]), tmp_path / "rod.ssp")
+    assert in_omsimulator(tmp_path / "rod.ssp")["C.MaxTension"] == peak
+
+
+@needs("libcosimpy")
+@pytest.mark.parametrize(("name", "write"), [("osp.xml", write_osp), ("rod.ssp", write_ssp)])
+def test_libcosim_gives_a_line_its_mobility_for_the_first_step(name, write, light_rod, tmp_path):
+    system, peak = light_rod
+    plan = plan_export(system, platforms=[X86_64])
+    write(plan, tmp_path / name)
+    steps = round(plan.stop_time / plan.step)
+    assert in_libcosim(tmp_path / name, plan, steps, "C", "MaxTension") == [peak]
+
+
+@needs("pyfmi")
+def test_pyfmi_gives_a_line_its_mobility_for_the_first_step(light_rod, tmp_path):
+    system, peak = light_rod
+    assert in_pyfmi(system, tmp_path, system.stop_time, False, "C.MaxTension") == [peak]

@@ -33,18 +33,32 @@ def under_fmpy(plan, folder):
     return simulate_ssp(str(folder / "rod.ssp"), stop_time=plan.stop_time, step_size=STEP)
 
 
-def test_the_drops_fmus_are_right_when_taken_out_and_wired_by_three_ports(tmp_path):
-    system = load("torpedo-drop")
-    plan, expected = plan_export(system), simulate(system).final
-    write_osp(plan, tmp_path / "osp.xml")
-    with taken_out(plan, "Anc", tmp_path) as body, taken_out(plan, "C", tmp_path) as cable:
-        for _ in range(round(6.5 / STEP)):
+def on_three_ports(system, step, duration, folder):
+    """The peak tension and the tip's depth, with an export's anchor and cable wired by hand."""
+    plan = plan_export(system)
+    write_osp(plan, folder / "osp.xml")
+    with taken_out(plan, "Anc", folder) as body, taken_out(plan, "C", folder) as cable:
+        for _ in range(round(duration / step)):
             cable["PositionB"], cable["VelocityB"] = body["PadeyePosition"], body["PadeyeVelocity"]
             body["Force"] = cable["ForceB"]
-            body.step(STEP)
-            cable.step(STEP)
-        assert cable["MaxTension"] == pytest.approx(expected["C.MaxTension"], rel=0.02)
-        assert body["TipDepth"] == pytest.approx(expected["Anc.TipDepth"], rel=0.002)
+            body.step(step)
+            cable.step(step)
+        return cable["MaxTension"], body["TipDepth"]
+
+
+def test_the_drops_fmus_are_right_when_taken_out_and_wired_by_three_ports(tmp_path):
+    system = load("torpedo-drop")
+    (peak, depth), expected = on_three_ports(system, STEP, 6.5, tmp_path), simulate(system).final
+    assert peak == pytest.approx(expected["C.MaxTension"], rel=0.02)
+    assert depth == pytest.approx(expected["Anc.TipDepth"], rel=0.002)
+
+
+def test_a_body_that_rings_on_its_wire_is_right_when_taken_out(tmp_path):
+    """With the first mobility left in the cable's input, the peak would be 10% too high."""
+    system = rod_on_a_wire("Cable", 8e4)
+    system.set("Anc.InitialPosition[3]", 40.05)
+    peak, _ = on_three_ports(system, 0.01, 5.0, tmp_path)
+    assert peak == pytest.approx(simulate(system).final["C.MaxTension"], rel=0.005)
 
 
 @each_line

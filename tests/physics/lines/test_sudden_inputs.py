@@ -16,6 +16,7 @@ CHAIN = {
     "lineType": 2, "diameter": 0.08, "cableLength": 350, "SeabedDepth": 100,
     "PositionA": (300, 0, 100), "PositionB": (0, 0, 5),
 }  # fmt: skip
+DELAY = 0.57  # with which a bare FMU follows a position that is rounded to 1 cm [s]
 
 
 def heave(time):
@@ -73,7 +74,7 @@ def test_a_step_of_five_centimetres_in_a_moving_position_is_followed_gently(step
             log = {"PositionB": lambda t, jump=jump: (0, 0, heave(t) - jump * (t >= 8))}
             peaks.append(follow(cable, 12, step, "PeakTension", **log)[1].max())
             assert cable["Station[21].Position"][2] == pytest.approx(heave(12) - jump, abs=2e-3)
-    assert peaks[1] < 1.25 * peaks[0]
+    assert peaks[1] < 1.02 * peaks[0]
 
 
 @pytest.mark.parametrize("interpolation", ["smooth", "linear", "step"])
@@ -97,7 +98,7 @@ def test_a_bare_fmu_follows_a_rounded_position_smoothly(step):
             times, found = follow(cable, 25, step, read, **log)
             rows.append(found[times > 5])
     assert rows[1][:, 0].max() == pytest.approx(rows[0][:, 0].max(), rel=0.02)
-    assert np.abs(rows[1][:, 1] - rows[0][:, 1]).max() < 0.04
+    assert np.abs(rows[1][:, 1] - heave(times[times > 5] - DELAY)).max() < 0.04
 
 
 def test_smoothing_keeps_a_record_within_its_resolution_and_leaves_a_schedule_alone():

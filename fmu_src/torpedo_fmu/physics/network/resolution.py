@@ -4,15 +4,19 @@ A stiff line turns each stair into a blow. So where no velocity is given, and th
 are multiples of one length or come after rests, their size is taken as the record's resolution. The
 motion is then estimated by a filter of position, velocity and acceleration, which is just quick
 enough to stay within about one stair. It is lightly damped, which passes least of the rounding.
+Even so it passes too much of a coarse rounding, which therefore goes through a low-pass instead.
 """
 
 import math
 
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
-from ..maths.vectors import ZERO, Vec, clamp, norm
+from ..maths.vectors import ZERO, Vec, clamp, dot, norm
+from .low_pass import LowPass, advance_low_pass, start_low_pass
 
 MOST_STAIRS = 200.0  # a change of more stairs than this in one step counts as smooth
+MOST_PROVEN_STAIRS = 1e4  # or than this, once the input is known to be rounded
+PROVING_TURNS = 2  # as it is once its jerk has turned this often in a row; a corner turns it once
 FINEST_STAIR = 1e-5  # [m]
 SLACK = 0.2  # how far a second rounding, as of feet to millimetres, may move a change, in stairs
 UNIT_MEMORY = 0.8  # the share of its estimate that the unit keeps at each such change
@@ -25,32 +29,47 @@ STEADY_ERROR = 0.35  # the filter's rate holds at this squared error, in squared
 REAL_POLE, PAIR_DECAY, PAIR_FREQUENCY = 0.9, 0.22, 1.03
 SLOW_PROGRESS, QUICK_PROGRESS = 0.4, 1.2
 ADAPTATION = 0.2  # how quickly that rate follows the error, beside the rate itself
+COARSE_STAIR = 8e-5  # a resolution from which the low-pass is worth its delay [m]
+LONGEST_STEP = 0.3  # beyond which its delay would be too long [s]
+LINGERING_TIME = 2.0  # for which it outlasts the stairs, so that a row off the grid is no jolt [s]
 
 
 class StairFilter(Record):
     last_change: Vec  # of the input [m]
     last_bend: Vec  # that change less the one before it [m]
+    earlier_bend: Vec  # the bend before that [m]
     has_flickered: bool  # whether a change has stood one stair apart from those on either side
+    turns: int  # steps in a row in which its jerk has reversed, until they prove the rounding
+    last_interval: float  # over which the last change was made [s]
     rest: float  # the time since it last changed [s]
     unit: Vec  # along each axis, the length of which its changes are multiples; or 0 [m]
     held_stair: float  # the recent height of the stairs that came after a rest [m]
+    resolution: float  # the last that was found [m]
     rate: float  # of the filter; 0 while it is not in use [1/s]
     position: Vec  # [m]
     velocity: Vec  # [m/s]
     acceleration: Vec  # [m/s2]
+    low_pass: LowPass
+    low_pass_left: float  # the time for which it stays in use if the stairs end [s]
+
+
+@inlined
+def is_rounded(stairs: StairFilter) -> bool:
+    """Whether the input of `stairs` is known to be rounded or held, and not merely to be steady."""
+    return stairs.turns >= PROVING_TURNS and stairs.rate > 0.0
 
 
 @kernel
-def _stairs_in(size: float, unit: float) -> float:
+def _stairs_in(size: float, unit: float, most: float) -> float:
     """How many stairs of `unit` make up `size`, within the slack; 0 if no whole number does."""
-    if not 0.0 < size < MOST_STAIRS * unit:
+    if not 0.0 < size < most * unit:
         return 0.0
     count = float(round(size / unit))
     return count if abs(size - count * unit) < SLACK * unit else 0.0
 
 
 @kernel
-def _flicker(change: float, bend: float, last_bend: float) -> float:
+def _flicker(change: float, bend: float, last_bend: float, earlier_bend: float) -> float:
     """The stair by which the last change along one axis stood apart from its neighbours, or 0 [m].
 
     A rounded record does this all the time, and a smooth motion does not.
@@ -58,12 +77,14 @@ def _flicker(change: float, bend: float, last_bend: float) -> float:
     stair = 0.5 * abs(bend - last_bend)
     if stair < FINEST_STAIR or abs(bend + last_bend) > SLACK * stair:
         return 0.0
-    return stair if change == 0.0 or _stairs_in(abs(change), stair) > 0.0 else 0.0
+    if earlier_bend / last_bend > 2.2:  # Through a smooth peak of speed, the bends are 3, 1 and -1.
+        return 0.0
+    return stair if change == 0.0 or _stairs_in(abs(change), stair, MOST_STAIRS) > 0.0 else 0.0
 
 
 @kernel
 def _unit_after(
-    unit: float, change: float, last_change: float, flicker: float, has_slack: bool
+    stairs: StairFilter, unit: float, change: float, is_after_rest: bool, flicker: float
 ) -> float:
     """The unit along one axis, once the input has made this change [m]."""
     size = abs(change)
@@ -71,8 +92,8 @@ def _unit_after(
         unit = flicker
     if size == 0.0:
         return unit
-    count = _stairs_in(size, unit)
-    if has_slack and count > 0.0:
+    count = _stairs_in(size, unit, MOST_PROVEN_STAIRS if is_rounded(stairs) else MOST_STAIRS)
+    if stairs.has_flickered and count > 0.0:
         return UNIT_MEMORY * unit + (1.0 - UNIT_MEMORY) * size / count
     common, rest, least = unit, size, max(max(size, unit) / MOST_STAIRS, FINEST_STAIR)
     while common >= least:  # Euclid's algorithm
@@ -80,14 +101,39 @@ def _unit_after(
         if remainder < 1e-4 * common:
             return common
         common, rest = remainder, common
-    return size if last_change == 0.0 else 0.0
+    return size if is_after_rest else 0.0
+
+
+@inlined
+def _forget_stairs(stairs: StairFilter) -> None:
+    stairs.unit, stairs.held_stair, stairs.rate = ZERO, 0.0, 0.0
+    stairs.has_flickered, stairs.turns = False, 0
 
 
 @inlined
 def stop_filter(stairs: StairFilter) -> None:
     """Take the input of `stairs` as smooth."""
-    stairs.unit, stairs.held_stair, stairs.rate = ZERO, 0.0, 0.0
-    stairs.has_flickered = False
+    _forget_stairs(stairs)
+    stairs.low_pass.cutoff = 0.0
+
+
+@inlined
+def shift_filter(stairs: StairFilter, jump: Vec) -> None:
+    """Move the estimates of `stairs` by a `jump` [m] of the input, which they are not to follow."""
+    stairs.position += jump
+    stairs.low_pass.position += jump
+
+
+@inlined
+def _count_turns(stairs: StairFilter, change: Vec, interval: float) -> None:
+    """Count the reversals of the jerk by a stair or more, unless uneven steps explain them."""
+    if stairs.rate > 0.0 and stairs.turns < PROVING_TURNS:
+        bend, least = change - stairs.last_change, 0.5 * norm(stairs.unit)
+        turn = dot(bend - stairs.last_bend, stairs.last_bend - stairs.earlier_bend)
+        unexplained = change - stairs.last_change * (interval / stairs.last_interval)
+        is_turn = turn < -least * least and norm(unexplained) >= 0.5 * norm(bend)
+        stairs.turns = stairs.turns + 1 if is_turn else 0
+    stairs.last_interval = interval
 
 
 @inlined
@@ -95,24 +141,27 @@ def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float
     """The resolution [m]; 0 if the input is smooth, or has made only a lone stair."""
     unit, last, has_changed = stairs.unit, stairs.last_change, change != ZERO
     is_repeated = stairs.rate > 0.0 or (has_changed and unit != ZERO)
+    _count_turns(stairs, change, interval)
     stairs.last_change, stairs.rest = change, 0.0 if has_changed else stairs.rest + interval
     bend, last_bend = change - last, stairs.last_bend
     flicker = Vec(
-        _flicker(change.x, bend.x, last_bend.x),
-        _flicker(change.y, bend.y, last_bend.y),
-        _flicker(change.z, bend.z, last_bend.z),
+        _flicker(change.x, bend.x, last_bend.x, stairs.earlier_bend.x),
+        _flicker(change.y, bend.y, last_bend.y, stairs.earlier_bend.y),
+        _flicker(change.z, bend.z, last_bend.z, stairs.earlier_bend.z),
     )
-    stairs.last_bend, stairs.has_flickered = bend, stairs.has_flickered or flicker != ZERO
+    stairs.last_bend, stairs.earlier_bend = bend, last_bend
+    stairs.has_flickered |= flicker != ZERO
+    is_crest = norm(bend - last_bend) < 0.5 * norm(bend)  # It may pass one without a change.
     stairs.unit = Vec(
-        _unit_after(unit.x, change.x, last.x, flicker.x, stairs.has_flickered),
-        _unit_after(unit.y, change.y, last.y, flicker.y, stairs.has_flickered),
-        _unit_after(unit.z, change.z, last.z, flicker.z, stairs.has_flickered),
+        _unit_after(stairs, unit.x, change.x, last.x == 0.0 and not is_crest, flicker.x),
+        _unit_after(stairs, unit.y, change.y, last.y == 0.0 and not is_crest, flicker.y),
+        _unit_after(stairs, unit.z, change.z, last.z == 0.0 and not is_crest, flicker.z),
     )
     if has_changed:
-        held = norm(change) if last == ZERO else 0.0
+        held = norm(change) if last == ZERO and not is_crest else 0.0
         stairs.held_stair = max(held, HELD_MEMORY * stairs.held_stair)
     if stairs.rest > LONGEST_REST or stairs.unit == ZERO:
-        stop_filter(stairs)
+        _forget_stairs(stairs)
     return max(norm(stairs.unit), stairs.held_stair) if is_repeated else 0.0
 
 
@@ -151,7 +200,7 @@ def filter_stairs(
     if resolution < FINEST_STAIR:
         stairs.rate = 0.0
         return False
-    slowest = (GENTLE_JERK / resolution) ** (1 / 3)
+    slowest, stairs.resolution = (GENTLE_JERK / resolution) ** (1 / 3), resolution
     if stairs.rate == 0.0:
         stairs.position, stairs.velocity = position - change, earlier_velocity
         stairs.acceleration, stairs.rate = ZERO, slowest
@@ -167,3 +216,41 @@ def filter_stairs(
     stairs.velocity += error * (second / interval)
     stairs.acceleration += error * (third / (interval * interval))
     return True
+
+
+@inlined
+def _starts_by_stairs(stairs: StairFilter) -> bool:
+    """Whether the input makes a second lone stair, or gathers speed unevenly by single stairs.
+
+    Either is a sign of rounding that comes before the proof.
+    """
+    bend, earlier, unit = stairs.last_bend, stairs.earlier_bend, norm(stairs.unit)
+    is_uneven = abs(norm(bend - earlier) - unit) < SLACK * unit
+    is_gathering = dot(bend + earlier, stairs.last_change - bend - earlier) > SLACK * unit * unit
+    is_second = stairs.has_flickered and stairs.last_change == bend and bend != ZERO
+    return stairs.rate > 0.0 and (is_second or (is_uneven and is_gathering))
+
+
+@kernel
+def delay_stairs(stairs: StairFilter, mean_input: Vec, interval: float) -> None:
+    """Start, advance or stop the low-pass, after `filter_stairs` has taken a new input.
+
+    Args:
+        stairs: The filter.
+        mean_input: The mean of that input and the one before it [m].
+        interval: The time between the two [s].
+    """
+    low_pass, resolution = stairs.low_pass, stairs.resolution
+    is_coarse = (is_rounded(stairs) or _starts_by_stairs(stairs)) and norm(
+        stairs.unit
+    ) > COARSE_STAIR
+    stairs.low_pass_left = LINGERING_TIME if is_coarse else stairs.low_pass_left - interval
+    unit = max(norm(stairs.unit) if stairs.rate > 0.0 else resolution, COARSE_STAIR)
+    if stairs.low_pass_left <= 0.0 or interval > LONGEST_STEP:
+        low_pass.cutoff = 0.0
+    elif low_pass.cutoff > 0.0:
+        advance_low_pass(low_pass, mean_input, unit, resolution, interval)
+    elif is_coarse:
+        start_low_pass(
+            low_pass, stairs.position, stairs.velocity, stairs.acceleration, unit, interval
+        )

@@ -5,17 +5,28 @@ import math
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, norm
-from .resolution import StairFilter, filter_stairs, stop_filter
+from .offset import Offset, add_offset, fade_offset, offset_jerk
+from .resolution import (
+    StairFilter,
+    delay_stairs,
+    filter_stairs,
+    is_rounded,
+    shift_filter,
+    stop_filter,
+)
 
 BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input noise to the line
+DELAYED_BLEND = 2.0  # or this many times over a low-pass's cutoff, in place of each step
 DRIFT_TIME = 0.2  # where a velocity is given, the position is regained over this time [s]
 DRIFT_ACCELERATION = 0.05 * GRAVITY  # or longer, if it would take more than this [m/s2]
-# A lone stair that would take the first acceleration to follow is given the second [m/s2].
-SHARP_STAIR, STAIR_ACCELERATION = 0.2 * GRAVITY, 0.02 * GRAVITY
+STAIR_ACCELERATION = 0.01 * GRAVITY  # the most with which a lone stair is followed [m/s2]
 LEAP, LEAP_SPEED = 0.25, 10.0  # no vessel departs from its motion by more [m], plus this [m/s]
 JUMP_RATIO = 3.0  # a slope this many times the expected one is a jump in the input
 # A moving position has jumped if it departs from its trend by this many times as much as of late.
 SURPRISE_RATIO, SURPRISE_MEMORY = 10.0, 0.9
+JUMP_ACCELERATION = 0.1 * GRAVITY  # and by more than this would take it in a step [m/s2]
+JUMP_STAIRS, STAIR_SURPRISE_RATIO = 3.5, 2.5  # a rounded one, by this many stairs and times
+LONE_STAIRS = 1.5  # one that may yet prove to be rounded, by this many
 REGAINING_TIME = 5.0  # for which its own rate then leads, as a given velocity would [s]
 
 
@@ -36,7 +47,10 @@ class InputHistory(Record):
     curvature: Vec  # the rate of that slope [its/s2]
     interval: float  # over which the slope was found [s]
     moves_without_velocity: int  # steps in a row in which the position moved with none given
+    moves: int  # steps in a row in which the position moved
     surprise: float  # the recent departure of `mean_velocity` from its trend [m/s]
+    jump: Vec  # that the position made in the last step, beside its motion [m]
+    jumps: int  # steps in a row in which it made one
     regaining_left: float  # the time for which a jump is still being made up [s]
     held_for: float  # the time for which the position has not changed [s]
     has_velocity: bool  # a velocity is given, so it leads and the position only stops drift
@@ -45,6 +59,7 @@ class InputHistory(Record):
 class Tracker(Record):
     history: InputHistory
     stairs: StairFilter
+    offset: Offset  # of a driven end from its input
     had_stairs: bool  # the last step's blend was lengthened for them
     path: Cubic  # through this step, from its start
     blend_time: float  # in which the gap to the input closes [s]
@@ -94,16 +109,37 @@ def is_last_input(tracker: Tracker, position: Vec, velocity: Vec) -> bool:
     return position == tracker.history.position and velocity == tracker.history.velocity
 
 
-@inlined
-def _without_jump(history: InputHistory, mean: Vec, interval: float, is_moving: bool) -> Vec:
-    """The `mean` velocity of the last step, or the expected one if the position has jumped."""
-    expected = history.mean_velocity + history.slope * interval
-    surprise, usual = norm(mean - expected), history.surprise
-    history.surprise = max(surprise, SURPRISE_MEMORY * usual)
-    if is_moving and surprise > max(SHARP_STAIR * interval, SURPRISE_RATIO * usual):
-        history.regaining_left = REGAINING_TIME
-        return expected
-    return mean
+@kernel
+def _leave_out_jump(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> None:
+    """Find whether a moving position has jumped, and if so shift its history by as much."""
+    history, stairs = tracker.history, tracker.stairs
+    travel, least, ratio = position - history.position, JUMP_ACCELERATION * interval, SURPRISE_RATIO
+    history.moves = history.moves + 1 if travel != ZERO else 0
+    is_moving, is_known = history.moves > 4, history.moves > 1
+    if velocity != ZERO:
+        expected = (velocity + history.velocity) * 0.5
+        least += norm(velocity - history.velocity)
+    elif is_rounded(stairs):  # A whole number of stairs keeps it on its grid.
+        expected, ratio = history.mean_velocity, STAIR_SURPRISE_RATIO
+        least += JUMP_STAIRS * stairs.resolution / interval
+        is_moving = is_known = True
+    else:
+        expected = history.mean_velocity + history.slope * interval
+        least += LONE_STAIRS * stairs.resolution / interval if stairs.rate > 0.0 else 0.0
+        is_moving = is_moving and history.moves_without_velocity > 3
+    departure = travel - expected * interval
+    surprise = norm(departure) / interval
+    # A departure that goes on is a change of speed, but one that is taken back was a spike.
+    is_lone = history.jumps == 0 or (history.jumps == 1 and dot(departure, history.jump) < 0.0)
+    if is_moving and is_lone and surprise > max(least, ratio * history.surprise):
+        history.jump, history.jumps = departure, history.jumps + 1
+        history.position += departure
+        if velocity == ZERO:
+            history.regaining_left = REGAINING_TIME
+    else:
+        history.jump, history.jumps = ZERO, 0
+        if is_known:
+            history.surprise = max(surprise, SURPRISE_MEMORY * history.surprise)
 
 
 @kernel
@@ -115,7 +151,6 @@ def _velocity_of(history: InputHistory, position: Vec, velocity: Vec, interval: 
     mean = travel * (1.0 / interval) if interval > 0.0 else ZERO
     history.regaining_left = max(history.regaining_left - interval, 0.0)
     if moves > 1:
-        mean = _without_jump(history, mean, interval, moves > 4)
         velocity = mean + (mean - history.mean_velocity) * (0.5 if moves > 2 else 0.0)
     history.has_velocity = moves == 0 and dot(velocity, velocity) > 0.0
     history.position, history.mean_velocity, history.moves_without_velocity = position, mean, moves
@@ -158,6 +193,8 @@ def extrapolate(
         out: Receives the motion that the input is expected to make.
     """
     history = tracker.history
+    if interval > 0.0:
+        _leave_out_jump(tracker, position, velocity, interval)
     out.position, out.velocity = position, _velocity_of(history, position, velocity, interval)
     out.acceleration, out.jerk = update_trend(history, out.velocity - history.velocity, interval)
     history.velocity = out.velocity
@@ -180,11 +217,21 @@ def is_leap(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> 
     return travel > LEAP + speed * since + (LEAP_SPEED + GRAVITY * interval) * interval
 
 
+@inlined
+def _add_fading_offset(offset: Offset, out: Cubic) -> None:
+    out.position += offset.position
+    out.velocity += offset.velocity
+    out.acceleration += offset.acceleration
+    out.jerk += offset_jerk(offset)
+
+
 @kernel
 def follow_driven(
     tracker: Tracker, position: Vec, velocity: Vec, interval: float, out: Cubic
 ) -> None:
     """As `extrapolate`, but a position that comes in stairs is followed at its own resolution.
+
+    A jump in a moving position, or in the delay with which it is followed, is made up gently.
 
     Args:
         tracker: The input's tracker.
@@ -193,25 +240,49 @@ def follow_driven(
         interval: The time since the last input [s]; 0 if there is none to go by.
         out: Receives the motion that the input is expected to make.
     """
-    history, stairs = tracker.history, tracker.stairs
+    history, stairs, offset = tracker.history, tracker.stairs, tracker.offset
+    low_pass, was_delayed = stairs.low_pass, stairs.low_pass.cutoff > 0.0
     change, earlier_velocity = position - history.position, history.velocity
     had_velocity = history.has_velocity
     extrapolate(tracker, position, velocity, interval, out)
+    if offset.rate > 0.0:
+        fade_offset(offset, interval)
+    if history.jump != ZERO:
+        change -= history.jump
+        shift_filter(stairs, history.jump)
+        add_offset(offset, -history.jump, ZERO)
     if had_velocity or velocity != ZERO or interval <= 0.0:
         stop_filter(stairs)
-    elif filter_stairs(stairs, position, change, earlier_velocity, interval):
-        out.position, out.velocity = stairs.position, stairs.velocity
-        out.acceleration, out.jerk = stairs.acceleration, ZERO
+    else:
+        if filter_stairs(stairs, position, change, earlier_velocity, interval):
+            out.position, out.velocity = stairs.position, stairs.velocity
+            out.acceleration, out.jerk = stairs.acceleration, ZERO
+        delay_stairs(stairs, position - change * 0.5, interval)
+    if low_pass.cutoff > 0.0:
+        if not was_delayed:
+            add_offset(offset, out.position - low_pass.position, out.velocity - low_pass.velocity)
+        out.position, out.velocity = low_pass.position, low_pass.velocity
+        out.acceleration, out.jerk = low_pass.acceleration, low_pass.jerk
+    elif was_delayed:
+        reached, speed, _ = motion_on(tracker.path, interval)
+        add_offset(
+            offset, reached - out.position - offset.position, speed - out.velocity - offset.velocity
+        )
+    if offset.rate > 0.0:
+        _add_fading_offset(offset, out)
 
 
 @inlined
 def _blend_time_for_stairs(tracker: Tracker, time: float, step: float, gap: float) -> float:
     """Lengthen a blend's `time` [s] if the input comes in stairs, or has made a sharp lone one."""
     stairs, had_stairs = tracker.stairs, tracker.had_stairs
+    if stairs.low_pass.cutoff > 0.0:
+        tracker.had_stairs = True
+        return BLEND_STEPS * max(step, DELAYED_BLEND / stairs.low_pass.cutoff)
     if stairs.unit == ZERO:
         tracker.had_stairs = False
         return BLEND_STEPS * step if had_stairs else time  # a smooth start was taken for a stair
-    is_sharp = stairs.rest == 0.0 and 6.0 * gap > SHARP_STAIR * time * time
+    is_sharp = stairs.rest == 0.0 and 6.0 * gap > STAIR_ACCELERATION * time * time
     tracker.had_stairs |= stairs.rate > 0.0 or is_sharp
     if stairs.rate > 0.0:
         return max(BLEND_STEPS * step, BLEND_STEPS / stairs.rate)

@@ -1,0 +1,101 @@
+"""A bare FMU takes a rounded or jumping position, step by step, to the exact one's tension."""
+
+import numpy as np
+import pytest
+
+from bare_fmu import BareFmu
+
+CHAIN = {
+    "lineType": 2, "diameter": 0.08, "cableLength": 350, "SeabedDepth": 100,
+    "PositionA": (300, 0, 100),
+}  # fmt: skip
+TENTH_FOOT = 0.03048
+ROUNDINGS = {
+    "centimetres": lambda z: z.round(2),
+    "millimetres": lambda z: z.round(3),
+    "tenths of a millimetre": lambda z: z.round(4),
+    "feet to millimetres": lambda z: (np.rint(z / TENTH_FOOT) * TENTH_FOOT).round(3),
+    "a row off the grid": lambda z: z.round(2) + 0.005 * (np.arange(len(z)) == 2 * len(z) // 3),
+    "every second value": lambda z: np.repeat(z[::2], 2).round(2),
+}
+
+
+def heave(times, seed):
+    random = np.random.default_rng(seed)
+    angles = np.multiply.outer(times, random.uniform(0.5, 1.2, 4)) + random.uniform(0, 6.3, 4)
+    return 5 + np.sin(np.minimum(times / 20, 1) * np.pi / 2) ** 2 * 0.35 * np.sin(angles).sum(-1)
+
+
+def stream(depths, steps, speeds=None):
+    """The peak tension of each step, and the end's depth after it."""
+    rows = []
+    with BareFmu("Cable", CHAIN | {"PositionB": (0, 0, depths[0])}) as cable:
+        for row, step in enumerate(np.broadcast_to(steps, len(depths))):
+            cable["PositionB"] = (0, 0, depths[row])
+            cable["VelocityB"] = (0, 0, 0 if speeds is None else speeds[row])
+            cable.step(float(step))
+            rows.append((cable["PeakTension"], cable["Station[21].Position"][2]))
+    return np.transpose(rows)
+
+
+def assert_same_peak(times, found, exact):
+    """`found` may be delayed, and so miss a peak in the last second of `exact`."""
+    assert 0.98 * exact[times < times[-1] - 1].max() < found.max() < 1.02 * exact.max()
+
+
+@pytest.mark.parametrize("step", [0.1, 0.05, 0.01])
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(ROUNDINGS, 100)))
+def test_a_rounded_position_gives_the_exact_peak(seed, kind, step):
+    times = step * np.arange(round(40 / step))
+    exact = heave(times, seed)
+    assert_same_peak(times, stream(ROUNDINGS[kind](exact), step)[0], stream(exact, step)[0])
+
+
+def test_quick_motion_is_not_filtered_away():
+    times = 0.02 * np.arange(1500)
+    exact = 5 + 0.1 * np.sin(np.minimum(times / 20, 1) * np.pi / 2) ** 2 * np.sin(5 * times)
+    assert_same_peak(times, stream(exact.round(2), 0.02)[0], stream(exact, 0.02)[0])
+
+
+@pytest.mark.parametrize("steps", [[0.05], [0.02, 0.04, 0.02, 0.06]], ids=["even", "uneven"])
+def test_a_steady_speed_is_not_taken_for_stairs_and_delayed(steps):
+    steps = np.resize(steps, 300)
+    ends = np.cumsum(steps)
+    depths = stream(5 + 0.5 * (ends - steps), steps)[1]
+    assert np.abs(depths - 5 - 0.5 * ends)[ends > 7].max() < 0.01
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_exact_position_is_never_taken_for_stairs(seed):
+    times = 0.1 * np.arange(500)
+    depths = stream(heave(times, seed), 0.1)[1]
+    assert np.abs(depths - heave(times + 0.1, seed)).max() < 0.002
+
+
+def test_the_delay_is_made_up_gently_when_the_rounding_ends():
+    times = 0.05 * np.arange(900)
+    exact = heave(times, 7)
+    tensions, depths = stream(np.where(times < 25, exact.round(2), exact), 0.05)
+    assert_same_peak(times, tensions, stream(exact, 0.05)[0])
+    assert depths[-1] == pytest.approx(heave(45, 7), abs=1e-3)
+
+
+@pytest.mark.parametrize("step", [0.1, 0.01])
+@pytest.mark.parametrize("jump", [0.1, -0.1])
+@pytest.mark.parametrize("kind", ["exact", "rounded", "with its velocity"])
+def test_a_jump_of_ten_centimetres_just_before_the_peak_leaves_it_alone(kind, jump, step):
+    times = step * np.arange(round(40 / step))
+    exact = heave(times, 200)
+    speeds = np.gradient(exact, times) if kind == "with its velocity" else None
+    tensions = stream(exact, step, speeds)[0]
+    jumping = exact + jump * (times > times[tensions.argmax()] - 0.5)
+    found = stream(jumping.round(2) if kind == "rounded" else jumping, step, speeds)[0]
+    assert_same_peak(times, found, tensions)
+
+
+@pytest.mark.parametrize("digits", [2, 12])
+def test_a_spike_of_one_value_is_left_out(digits):
+    times = 0.02 * np.arange(1500)
+    exact = heave(times, 201)
+    spiked = exact.round(digits) + 0.1 * (np.arange(len(times)) == 1200)
+    assert_same_peak(times, stream(spiked, 0.02)[0], stream(exact, 0.02)[0])

@@ -1,58 +1,62 @@
 """Take the rounding out of a recorded motion, whose differences would be blows to a stiff line."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from .series import Series
-
-_FEWEST_ROWS = 30  # A shorter table is a schedule that someone typed.
-_SCHEDULE_GAP = 1.99  # So is one whose rows are further apart than this, in seconds.
-_COARSEST, _FINEST = 0.2, 1e-5  # The resolutions that count, in metres.
-_GUESSES = np.geomspace(_COARSEST, _FINEST, 60)
+_COARSEST, FINEST = 0.2, 1e-5  # The resolutions that count, in metres.
+_GUESSES = np.geomspace(_COARSEST, FINEST, 60)
 _SAMPLE = 3000  # The resolution is estimated from at most this many rows.
 _LEAST_AGREEMENT = 0.5  # The mean cosine of the changes' phases on a grid: 1 on it, 0 by chance.
 _LEAST_SHARE = 0.15  # A grid must account for this share of the rows at which a record bends.
-_LONGEST_FILL = 3.0  # A longer straight run is taken as it stands, in seconds.
 _SMOOTHING_TIME = 1.0  # The smoothing starts at this time scale, in seconds, and then shortens.
 _CLOSEST_KNOTS = 0.02  # In seconds. Closer ones cost precision, so only quick motion gets them.
 _HEAVIEST, _LIGHTEST = 2e10, 1e-4  # The range of the penalty's weight, with knots a unit apart.
 _MOST_FITS = 18
 _BIAS = 0.15  # The curve may stray from the motion by about this many resolutions.
 _FARTHEST = 0.5  # No value moves by more than its rounding and this many resolutions.
+_FARTHEST_IF_HELD, _BRIEF_REPEAT = 2.0, 0.6  # Or this many, if it repeats for less than this time.
 
 
-class _Grid(NamedTuple):
+class Grid(NamedTuple):
     """The levels to which a record was rounded."""
 
     resolution: float  # The distance between them, in metres.
     rounding: float  # The largest error of a value, in resolutions: 0.5, or more if rounded twice.
 
 
-def without_rounding(series: Series) -> Series:
-    """Return the smoothest series that differs from `series` by about its rounding.
+def without_rounding(
+    times: np.ndarray, values: np.ndarray, grid: Grid, is_measured: np.ndarray
+) -> np.ndarray:
+    """Return the smoothest values that differ from a record by about its rounding.
 
-    Rows that fill a short gap with a straight line or the last value are bridged by the curve. A
-    series that is not a rounded record is returned as it is.
+    Args:
+        times: Of the rows, in seconds.
+        values: The record, in metres.
+        grid: The levels to which it was rounded.
+        is_measured: Which rows to fit. The curve bridges the rest.
     """
-    times, values = series.times, series.values
-    if len(values) < _FEWEST_ROWS or series.interpolation == "step":
-        return series
     gap = float(np.median(np.diff(times)))
-    if gap > _SCHEDULE_GAP or (grid := _grid_of(times, values)) is None:
-        return series
-
     times, levels = times - times[0], (values - values[0]) / grid.resolution
-    is_measured = ~_is_filled(times, levels)
-    farthest = grid.rounding + _FARTHEST
+    leeway = np.where(_may_be_held(times, levels), _FARTHEST_IF_HELD, _FARTHEST)
+    farthest = grid.rounding + leeway
     for spacing in sorted({gap, max(gap, _CLOSEST_KNOTS)}, reverse=True):
         scale = max(_SMOOTHING_TIME / spacing, 2.0)
-        moves = _smooth(times / spacing, levels, is_measured, grid.rounding, scale) - levels
-        if np.abs(moves[is_measured]).max() <= farthest:
+        moves = _smooth(times / spacing, levels, is_measured, grid.rounding, leeway, scale) - levels
+        if (np.abs(moves) <= farthest)[is_measured].all():
             break
     moves = np.where(is_measured, np.clip(moves, -farthest, farthest), moves)
-    return replace(series, values=values + grid.resolution * moves)
+    return np.asarray(values + grid.resolution * moves)
+
+
+def _may_be_held(times: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """Which rows repeat a value for much longer than those around it, as a brief gap would."""
+    is_new = np.diff(levels, prepend=np.nan) != 0
+    dwells = np.diff(times[is_new], append=times[-1])
+    around = np.maximum(np.r_[np.inf, dwells[:-1]], np.r_[dwells[1:], np.inf])
+    rises = np.diff(levels[is_new], prepend=levels[0], append=levels[-1])
+    is_stall = (rises[:-1] * rises[1:] > 0) & (dwells > 1.9 * around) & (dwells < _BRIEF_REPEAT)
+    return np.asarray(~is_new & is_stall[np.cumsum(is_new) - 1])
 
 
 def _off_chord(times: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -61,14 +65,14 @@ def _off_chord(times: np.ndarray, values: np.ndarray) -> np.ndarray:
     return values[1:-1] - values[:-2] - share * (values[2:] - values[:-2])
 
 
-def _grid_of(times: np.ndarray, values: np.ndarray) -> _Grid | None:
+def grid_of(times: np.ndarray, values: np.ndarray) -> Grid | None:
     """The coarsest grid on which most changes of `values` lie, if they show its stairs.
 
     Only the changes on either side of a bend count. Those of a rounded record differ by whole
     resolutions, whereas those of an exact one pass through every fraction in between.
     """
     changes, offsets = np.diff(values), np.append(_off_chord(times, values), 0.0)
-    rows = np.flatnonzero(np.abs(np.diff(changes)) > _FINEST / 2)
+    rows = np.flatnonzero(np.abs(np.diff(changes)) > FINEST / 2)
     if len(rows) > _SAMPLE:  # A regular stride could fall in step with a periodic motion.
         rows = np.random.default_rng(0).choice(rows, _SAMPLE, replace=False)
     pairs = np.array([changes[rows], changes[rows + 1]])
@@ -88,16 +92,17 @@ def _grid_of(times: np.ndarray, values: np.ndarray) -> _Grid | None:
         has_stair = (np.abs(zigzags / resolution - 0.5) < 0.25).all(axis=0).any()
         counts = np.rint(pairs / resolution)
         misses = (pairs / resolution - counts)[:, counts[0] != counts[1]]
+        moving = misses[pairs[:, counts[0] != counts[1]] != 0]  # A rest lies on any grid.
         if (
-            0.99 * _FINEST < resolution < 1.01 * _COARSEST
+            0.99 * FINEST < resolution < 1.01 * _COARSEST
             and has_stair
             and roughness > 8 * resolution
             and misses.size >= _LEAST_SHARE * pairs.size
             # A few changes could agree by chance, so they must agree more closely.
-            and np.cos(2 * np.pi * misses).mean()
-            > np.clip(4.5 / misses.size**0.5, _LEAST_AGREEMENT, 0.97)
+            and np.cos(2 * np.pi * moving).mean()
+            > np.clip(4.5 / moving.size**0.5, _LEAST_AGREEMENT, 0.97)
         ):
-            return _Grid(resolution, 0.5 + float(np.quantile(np.abs(misses), 0.75)))
+            return Grid(resolution, 0.5 + float(np.quantile(np.abs(misses), 0.75)))
     return None
 
 
@@ -111,30 +116,13 @@ def _refined(resolution: float, lengths: np.ndarray) -> float:
     return resolution
 
 
-def _is_filled(times: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    """Which rows fill a short gap in `levels`, with a straight line or with the last value."""
-    offsets = np.pad(_off_chord(times, levels), 1)
-    is_straight = np.pad(np.abs(offsets[1:-1]) < 0.11, 1)
-    rows = np.arange(len(times))
-    start = np.maximum.accumulate(np.where(is_straight, 0, rows))
-    end = np.minimum.accumulate(np.where(is_straight, rows[-1], rows)[::-1])[::-1]
-    rise, is_flat = levels - levels[start], levels[start] == levels[end]
-    leaves_grid = np.bincount(start, np.abs(rise - np.rint(rise)) > 0.35) > 0
-    first, last, after = offsets[start], offsets[end], offsets[np.minimum(end + 1, rows[-1])]
-    cuts_bend = (first * last > 0) & (np.minimum(abs(first), abs(last)) > 0.75) & (end > start + 2)
-    duration = times[end] - times[start]
-    # A held value ends in a leap, which after a brief hold may be of only two resolutions.
-    is_brief = (end > start + 3) & (duration < _LONGEST_FILL / 2)
-    is_leap = (np.minimum(abs(last), abs(after)) > 1.25) | (is_brief & (abs(last) > 0.75))
-    catches_up = is_flat & is_leap & (last * after < 0) & (abs(after) > 0.25)
-    is_short_run = is_straight & (duration <= _LONGEST_FILL)
-    is_filled = is_short_run & (leaves_grid[start] | cuts_bend | catches_up)
-    is_filled[end[is_short_run & catches_up]] = True
-    return is_filled
-
-
 def _smooth(
-    times: np.ndarray, levels: np.ndarray, is_measured: np.ndarray, rounding: float, scale: float
+    times: np.ndarray,
+    levels: np.ndarray,
+    is_measured: np.ndarray,
+    rounding: float,
+    leeway: np.ndarray,
+    scale: float,
 ) -> np.ndarray:
     """Fit a cubic spline with a penalty on its jerk, which is eased wherever the spline strays.
 
@@ -146,6 +134,7 @@ def _smooth(
         levels: The record, in resolutions.
         is_measured: Which rows the spline is to fit.
         rounding: The largest error of a row, in resolutions.
+        leeway: How much further than that the spline may pass from each row.
         scale: The longest time over which to smooth, in the unit of `times`.
     """
     from scipy import interpolate, linalg, ndimage, sparse
@@ -189,6 +178,7 @@ def _smooth(
         errors = levels - basis @ coefficients
 
         excess = np.maximum(np.abs(errors) - rounding, 0.0) * is_measured
+        excess *= _FARTHEST / leeway
         squares = np.bincount(cells, excess**2, spans)
         earlier, misfit = misfit, ndimage.uniform_filter1d(squares, window, mode="constant")
         # A small excess that easing does not halve is no bias, but a crest just over a level.

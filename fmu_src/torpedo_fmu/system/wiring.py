@@ -12,7 +12,7 @@ from ..slaves.roles import BodyAttachment, LineAttachment
 from ..slaves.sea_ports import SEA_COUNTS, SEA_INPUTS, WATER_DENSITY
 from .component import Component, Connections, Signal
 from .line_connections import check_line_to_line, connect_rigid_body
-from .rounding import without_rounding
+from .motion_record import recorded_motion
 from .sea_lists import items_beyond_counts, unused_settings
 from .series import Series
 from .shared_points import shared_point
@@ -211,7 +211,7 @@ class _Wirer:
         position = line.signals(end.ports.position)
         for port in position:
             if isinstance(source := self.connections.get(port), Series):
-                self.connections[port] = without_rounding(source)
+                self.connections[port] = recorded_motion(source, str(port))
         motions = position + [s for name in end.other_motions for s in line.signals(name)]
         if any(isinstance(self.connections.get(port), Signal | Series) for port in motions):
             self.ends.append(moving)

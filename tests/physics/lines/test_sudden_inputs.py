@@ -9,7 +9,7 @@ from fmpy.fmi1 import FMICallException
 from bare_fmu import BareFmu
 from line_tools import follow
 from torpedo_fmu import Series, SimulationError, load, simulate
-from torpedo_fmu.system.rounding import without_rounding
+from torpedo_fmu.system.motion_record import recorded_motion
 
 CASES = Path(__file__).with_name("cases")
 CHAIN = {
@@ -103,11 +103,11 @@ def test_a_bare_fmu_follows_a_rounded_position_smoothly(step):
 
 def test_smoothing_keeps_a_record_within_its_resolution_and_leaves_a_schedule_alone():
     times = np.arange(0, 60, 0.1)
-    smooth = without_rounding(Series(times, heave(times).round(2))).values
+    smooth = recorded_motion(Series(times, heave(times).round(2)), "z").values
     assert np.abs(smooth - heave(times).round(2)).max() < 0.01
     assert np.std(smooth - heave(times)) < 0.5 * 0.01 / 12**0.5
     for kept in (Series([0, 1, 2, 3], [0, 0.01, 0.03, 0]), Series(times, heave(times))):
-        assert without_rounding(kept) is kept
+        assert recorded_motion(kept, "z") is kept
 
 
 @pytest.mark.parametrize("end", "AB")

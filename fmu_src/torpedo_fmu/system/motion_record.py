@@ -1,0 +1,140 @@
+"""Recover the motion of a line's end from its record, whose flaws would be blows to the line."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import InputError
+from ..physics.network.offset import FADING_ACCELERATION
+from ..physics.network.tracking import JUMP_ACCELERATION, JUMP_STAIRS, LEAP, LEAP_SPEED
+from .gaps import LongGapError, bridge_holds, bridge_straight_fills, is_motion
+from .rounding import FINEST, grid_of, without_rounding
+from .series import Series
+
+_FEWEST_ROWS = 30  # A shorter table is a schedule that someone typed.
+_SCHEDULE_GAP = 1.99  # So is one whose rows are further apart than this, in seconds.
+_SLOWEST_SENSOR = 0.51  # Values that change less often than this are steps, in seconds.
+_LEAST_JUMP = 1e-3  # In metres.
+_JUMP_RATIO = 2.5  # A jump is this many times as great as the second differences around it.
+_CLEAR_OF_JUMP = [1, 1, 1, 0, 0, 0, 0, 1, 1]  # Those of them that it or a spike leaves unchanged.
+_MOVING_TIME = 1.0  # A record is moving if it changes within this many seconds on either side.
+
+
+def recorded_motion(series: Series, port: str) -> Series:
+    """Return the motion of which `series` is a record, or `series` itself if that has no flaw.
+
+    Short gaps that were filled are bridged, jumps are spread out, and rounding is smoothed away.
+
+    Args:
+        series: One coordinate of a position.
+        port: The input that it drives, for messages.
+
+    Raises:
+        InputError: If it has a long gap that was filled, or a leap that no vessel can make.
+    """
+    if len(series.values) < _FEWEST_ROWS or series.interpolation == "step":
+        return series
+    if np.median(np.diff(series.times)) > _SCHEDULE_GAP:
+        return series
+    times, values = _without_repeats(series.times, series.values)
+    try:
+        values = _repaired(times, values, f"{port}: {series.source}")
+    except LongGapError as gap:
+        raise InputError(
+            f"{port}: {series.source} is held or runs straight from about t = {gap.start:.6g} s to "
+            f"{gap.end:.6g} s, like a filled gap that is too long to bridge. Run the parts before "
+            "and after it separately, or delete the rows between to join its ends with a curve "
+            "(with a straight line if the series is read as linear)"
+        ) from None
+    if np.array_equal(values, series.values):
+        return series
+    return replace(series, times=times, values=values)
+
+
+def _repaired(times: np.ndarray, values: np.ndarray, name: str) -> np.ndarray:
+    """The `values` of the record that messages call `name`, without their flaws."""
+    grid = grid_of(times, values)
+    unit = FINEST if grid is None else 2 * grid.rounding * grid.resolution
+    given = (values - values[0]) / unit
+    levels, is_guessed = bridge_holds(times, given, unit)
+    rows, jumps = _jumps(times, levels * unit, unit)
+    is_leap = np.abs(jumps) > LEAP + LEAP_SPEED * (times[rows] - times[rows - 1])
+    if is_leap.any():
+        raise InputError(
+            f"{name} jumps by {jumps[is_leap][0]:.3g} m at t = {times[rows[is_leap][0]]:.6g} s, "
+            "further than any vessel can move between two rows. Delete a spike's rows, or correct "
+            "the offset of the rows that follow"
+        )
+    is_moving = _is_moving(times, levels, rows)
+    rows, jumps = rows[is_moving], jumps[is_moving]
+    steps = np.cumsum(np.bincount(rows, jumps, len(times)))
+    levels = levels - steps / unit
+    if grid is not None or not _is_straight_mostly(times, levels):
+        levels = bridge_straight_fills(times, levels)
+    values = values + unit * (levels - given)
+    if grid is not None:
+        values = without_rounding(times, values, grid, ~is_guessed)
+    return np.asarray(values + steps + _spreading(times, rows, jumps))
+
+
+def _is_straight_mostly(times: np.ndarray, levels: np.ndarray) -> bool:
+    """Whether most rows of an exact record lie on straight lines, as a schedule's do."""
+    spans = np.diff(times)
+    return bool(np.mean(np.abs(np.diff(np.diff(levels) / spans)) * spans[1:] < 1e-5) > 0.5)
+
+
+def _without_repeats(times: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows with new readings, if a logger wrote each reading of a slower sensor many times."""
+    rows = np.flatnonzero(np.diff(values)) + 1
+    if len(rows) < _FEWEST_ROWS or (spacings := np.diff(rows)).min() == 1:
+        return times, values
+    stride = int(np.gcd.reduce(spacings))
+    kept = np.arange(rows[0] % stride, len(times), stride)
+    if stride == 1 or np.median(np.diff(times[kept])) > _SLOWEST_SENSOR:
+        return times, values
+    return times[kept], values[kept]
+
+
+def _jumps(times: np.ndarray, values: np.ndarray, unit: float) -> tuple[np.ndarray, np.ndarray]:
+    """The rows at which `values`, known to within `unit`, have jumped, and by how much."""
+    spans = np.diff(times)
+    speeds = np.diff(values) / spans
+    bends = np.abs(np.diff(speeds, prepend=speeds[0])) * spans
+    least = np.maximum(JUMP_ACCELERATION * spans**2, max(JUMP_STAIRS * unit, _LEAST_JUMP))
+    if (bends <= least).all():
+        return np.zeros(0, int), np.zeros(0)
+    from scipy import ndimage
+
+    least = np.maximum(least, JUMP_STAIRS * unit * spans / ndimage.minimum_filter1d(spans, 5))
+    usual = ndimage.median_filter(speeds, 5, mode="mirror")
+    nearby = ndimage.maximum_filter(bends, footprint=_CLEAR_OF_JUMP, mode="constant")
+    least = np.maximum(least, _JUMP_RATIO * nearby)
+    is_jump = np.abs(speeds - usual) * spans > least
+    rows = np.flatnonzero(is_jump)
+    if not rows.size:
+        return rows, np.zeros(0)
+    middles = times[:-1] + spans / 2
+    expected = np.interp(middles[rows], middles[~is_jump], speeds[~is_jump])
+    return rows + 1, (speeds[rows] - expected) * spans[rows]
+
+
+def _is_moving(times: np.ndarray, levels: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Which of the jumps at `rows` come amid a motion, and so are not the steps of a schedule."""
+    changes = np.diff(levels, prepend=levels[0])
+    changes[np.clip(rows[:, None] + np.arange(-2, 3), 0, len(times) - 1)] = 0.0
+    moves = is_motion(changes)
+    count = np.cumsum(moves)
+    start, end = np.searchsorted(times, [times[rows] - _MOVING_TIME, times[rows] + _MOVING_TIME])
+    return np.asarray((count[start] < count[rows]) & (count[rows] < count[end - 1]))
+
+
+def _spreading(times: np.ndarray, rows: np.ndarray, jumps: np.ndarray) -> np.ndarray:
+    """What to add to a record to turn each of its `jumps`, at `rows`, into a gentle move."""
+    added = np.zeros(len(times))
+    for row, jump in zip(rows, jumps, strict=True):
+        duration = (2 * np.pi * abs(jump) / FADING_ACCELERATION) ** 0.5
+        start = max(times[row] - duration / 2, times[0])
+        near = np.arange(*np.searchsorted(times, [start, start + duration]))
+        share = (times[near] - start) / duration
+        added[near] += jump * (share - np.sin(2 * np.pi * share) / (2 * np.pi) - (near >= row))
+    return added

@@ -29,7 +29,7 @@ class _Process(NamedTuple):
         return self.size**2 * np.exp(-0.5 * ((times[:, None] - others) / self.time_scale) ** 2)
 
     def fit(self, times: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, float]:
-        """The weight of each row's covariance in the likeliest motion, and its chi-squared."""
+        """The weights of the likeliest motion through `levels` at `times`, and its chi-squared."""
         basis = _bends(times)
         matrix = basis.T @ self.covariance(times, times) @ basis
         matrix += self.noise**2 * np.eye(len(matrix))

@@ -15,19 +15,21 @@ _LONGEST_GAP = 3.5  # The motion through a longer gap is unknown, in seconds.
 _STRONGEST_JERK = 1.5  # A hold's leap must suit the speeds beside it to within this, in m/s3.
 _PASSES = 3  # A straight run beside a greater one is found only once that has been bridged.
 _LEEWAY = 0.02  # The motion may differ from a bridge by this share of the run's own difference.
-_CLEAR_SAG = 2.0  # A run that is within this many levels of a bridge is no more than rounding.
+_CLEAR_SAG = 1.7  # A run that is within this many levels of a bridge is no more than rounding.
+_GREAT_SAG = 6.0  # One that is within this many is never refused.
 _WAVE_TIME = 1.3  # The time scale of the motion is at least this or a gap's length, in seconds.
 _SURE_SCALE = 1.4  # If it is this many times a run's length, the run need show no corners.
 # Over a run's length divided by the first number, a corner bends by more than the second times the
 # motion's bend, plus the third in levels. Short spans show it best, unless the rounding hides it.
 _CORNER_TESTS = (4, 1.6, 0.3), (10, 1.8, 0.8), (32, 2.2, 1.0)
-_BRIEF_HOLD = 0.25  # A cubic bridges a hold of up to this many seconds.
+_BRIEF_HOLD = 0.5  # A longer hold takes more proof, in seconds.
+_CUBIC_ROWS = 3  # A cubic bridges this many held rows; across more it would magnify the rounding.
 _FINE_LAGS = 32  # A run of more rows than this is searched in strides of this share of it.
 _FLANK_ROWS, _INNER_ROWS = 24, 12  # The most rows that are fitted on each side, and in a run.
 _SEA_TIME = 20.0  # The range of the motion beside a run is taken over this many seconds.
 # Limits to chi-squared: for the two sides to be one motion, and for a run to be part of it.
 _MOST_DISCORD, _MOST_MISFIT = 40.0, 6.0
-_LONG_MISFIT = 50.0  # A long run is refused only above this.
+_GREAT_MISFIT = 25.0  # Above this, a run that is not bridged is a gap or has corners of its own.
 
 
 class LongGapError(Exception):
@@ -54,10 +56,10 @@ def bridge_holds(
     for first, last in holds:
         duration = times[last] - times[first]
         if duration > _LONGEST_GAP:
-            is_leap = abs(levels[last] - levels[first]) > 3.5
-            if is_leap and _sides_with_waves(times, levels, first, last) > 0:
+            leap, onward = np.abs(np.diff(levels[[first, last, last + 1]]))
+            if leap > max(3.5, 2 * onward) and _is_amid_waves(times, levels, first, last):
                 raise LongGapError(times[first], times[last])
-        elif duration > _BRIEF_HOLD and (sides := _flanks(times, first, last, is_held)):
+        elif last - first > _CUBIC_ROWS + 1 and (sides := _flanks(times, first, last, is_held)):
             _lay(fit_bridge(times, levels, *sides), times, levels, first, last)
         else:
             is_guessed[first + 1 : last] = True
@@ -98,24 +100,23 @@ def _fills(
     fills: list[tuple[int, int, Bridge | None]] = []
     corners = []
     for first, last in runs[is_open[runs[:, 0]]]:
-        if times[last] - times[first] > _LONGEST_GAP:
-            if _is_long_fill(times, levels, first, last) and _is_far_off(
-                times, levels, first, last
-            ):
+        if (sides := _flanks(times, first, last, is_suspect)) is None:
+            continue
+        bridge, duration = fit_bridge(times, levels, *sides), times[last] - times[first]
+        sag = np.abs(bridge.at(times[first:last]) - levels[first:last]).max()
+        if duration <= _LONGEST_GAP and _is_fill(times, levels, first, last, bridge, sag):
+            fills.append((first, last, bridge))
+        elif sag > _CLEAR_SAG and _is_far_off(times, levels, first, last, bridge):
+            is_long = duration > _LONGEST_GAP and sag > _GREAT_SAG
+            is_smooth = bridge.process.time_scale > _WAVE_TIME
+            if is_long and is_smooth and _is_long_fill(times, levels, first, last):
                 fills.append((first, last, None))
             else:
                 corners.append(times[first])
-        elif sides := _flanks(times, first, last, is_suspect):
-            bridge = fit_bridge(times, levels, *sides)
-            sag = np.abs(bridge.at(times[first:last]) - levels[first:last]).max()
-            if _is_fill(times, levels, first, last, bridge, sag):
-                fills.append((first, last, bridge))
-            elif sag > _CLEAR_SAG:
-                corners.append(times[first])
     # Among the corners of a schedule, one that looks like a gap does so by chance.
     starts = times[[first for first, _, _ in fills]]
-    is_likely = _count_near(starts, np.array(corners)) <= _count_near(starts, starts)
-    return list(itertools.compress(fills, is_likely))
+    allowed = _count_near(starts, starts) * [bridge is not None for _, _, bridge in fills]
+    return list(itertools.compress(fills, _count_near(starts, np.array(corners)) <= allowed))
 
 
 def _count_near(times: np.ndarray, events: np.ndarray) -> np.ndarray:
@@ -156,8 +157,10 @@ def _holds(times: np.ndarray, levels: np.ndarray, unit: float) -> np.ndarray:
     first, row = moves[index - 1] + 1, moves[index]
     leap = changes[row]
     stretch = spans[row] / spans[row + 1]
-    onward = changes[row + 1] * stretch
-    is_short = times[row] - times[first] < 2 * _BRIEF_HOLD  # A longer hold takes more proof.
+    # One rounded change says little of a slow speed, so the least leap is set against three.
+    later = np.where(np.abs(leap) < 2.5, np.minimum(row + 4, len(times) - 1), row + 2)
+    onward = (levels[later] - levels[row + 1]) / (times[later] - times[row + 1]) * spans[row]
+    is_short = times[row] - times[first] < _BRIEF_HOLD
     least, fewest = (
         np.where(is_short, 0.5, 1.5) + 1.5 * np.maximum(stretch - 1, 0),
         np.where(is_short, 1, 3),
@@ -334,14 +337,14 @@ def _beside(times: np.ndarray, first: int, last: int) -> slice:
     return slice(*np.searchsorted(times, [times[first] - _SEA_TIME, times[last] + _SEA_TIME]))
 
 
-def _sides_with_waves(times: np.ndarray, levels: np.ndarray, first: int, last: int) -> int:
-    """On how many sides of a long run the motion swings in curves; 0 if its mean level changes."""
+def _is_amid_waves(times: np.ndarray, levels: np.ndarray, first: int, last: int) -> bool:
+    """Whether the motion on both sides of a run is about one level, and on either is waves."""
     around = _beside(times, first, last)
     sides = slice(around.start, first + 1), slice(last, around.stop)
-    swing = max(np.ptp(levels[side]) for side in sides)
+    least, swing = sorted(np.ptp(levels[side]) for side in sides)
     if abs(np.median(levels[sides[0]]) - np.median(levels[sides[1]])) > 0.5 * swing:
-        return 0
-    return sum(_has_waves(times[side], levels[side]) for side in sides)
+        return False
+    return least > 5 and any(_has_waves(times[side], levels[side]) for side in sides)
 
 
 def _has_waves(times: np.ndarray, levels: np.ndarray) -> bool:
@@ -354,13 +357,12 @@ def _has_waves(times: np.ndarray, levels: np.ndarray) -> bool:
     return bool(_rows_between(runs[is_long], len(times)).mean() < 0.6)
 
 
-def _is_far_off(times: np.ndarray, levels: np.ndarray, first: int, last: int) -> bool:
-    """Whether a long run is no mere calm spell, which the motion on either side would explain."""
-    sides = _flanks(times, first, last, np.zeros(len(times), bool))
-    if sides is None:
-        return False
-    bridge, inner = fit_bridge(times, levels, *sides), _inner_rows(first, last)
-    return bridge.judge(times[inner], levels[inner], 0.0)[1] > _LONG_MISFIT
+def _is_far_off(
+    times: np.ndarray, levels: np.ndarray, first: int, last: int, bridge: Bridge
+) -> bool:
+    """Whether a run is no mere calm spell, which the motion on either side would explain."""
+    inner = _inner_rows(first, last)
+    return bridge.judge(times[inner], levels[inner], 0.0)[1] > _GREAT_MISFIT
 
 
 def _is_long_fill(times: np.ndarray, levels: np.ndarray, first: int, last: int) -> bool:
@@ -376,5 +378,5 @@ def _is_long_fill(times: np.ndarray, levels: np.ndarray, first: int, last: int) 
         bend, slope, offset = np.polyfit(since, levels[rows] - levels[start] - speed * since, 2)
         # This is the square of the speed at which a parabola through them crosses the line.
         if slope**2 - 4 * bend * offset > max(5.0, 0.3 * abs(bend)) ** 2:
-            return _sides_with_waves(times, levels, first, last) == 2
+            return _is_amid_waves(times, levels, first, last)
     return False

@@ -66,7 +66,7 @@ def _off_chord(times: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def grid_of(times: np.ndarray, values: np.ndarray) -> Grid | None:
-    """The coarsest grid on which most changes of `values` lie, if they show its stairs.
+    """The coarsest grid on which most changes of `values` at `times` lie, if they show stairs.
 
     Only the changes on either side of a bend count. Those of a rounded record differ by whole
     resolutions, whereas those of an exact one pass through every fraction in between.

@@ -1,41 +1,68 @@
 """Extrapolate a force input that comes with no rate. See docs/coupling.md.
 
 A force that is held through each step lags by half a step, so a body on a stiff line gains energy.
-Applying the mean that its trend leads to removes that lag. A step or a ramp is still held.
+Applying the mean that its trend leads to removes that lag. A step or a ramp is still held, and
+an edge that may be a rounded step is led no further than it is sure to go.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 from ..runtime.kernel import inlined, not_inlined
-from ..runtime.records import Record
-from .maths.vectors import ZERO, Vec, dot, norm
+from ..runtime.records import Record, Span
+from .maths.vectors import ZERO, Vec, clamp, dot, norm
 
 CURVED_STEPS = 3  # A force is extrapolated once it has changed along a curve for this many steps.
-STRAIGHT = 1e-7  # A slope that changes by less than this share of itself is that of a ramp.
-JUMP_RATIO = 3.0  # A slope this many times the expected one is a jump in the force.
-# A jump within this many steps of another is the shaking of a line. Holding it would create energy.
-SHAKING_STEPS = 8
+# A slope that changes by less than this share of itself is that of a ramp. Within an edge, which
+# may ride on a slower curve, the second share holds.
+STRAIGHT, STRAIGHT_EDGE = 1e-7, 0.005
 # Of the second difference. With 1/12, a mass on a spring keeps its energy to the fourth order of
 # the step. A little more leaves it a loss, and much more excites the line's own vibration.
 BEND_WEIGHT = 0.125
-# A force whose slope falls by this share in two steps running is levelling off. To make up the
-# impulse that it has missed would then overshoot.
-LEVELLING = 0.2
+# An edge begins where the third difference is this many times its recent size, of which this share
+# is left after each step. Later ones of that size are a line's shaking, which must not be held.
+EDGE_RATIO, ROUGHNESS_MEMORY = 4.0, 0.8
+EDGE_STEPS = 8
 
 
 class ForceTrend(Record):
     """One force or torque input at the last communication point, and its trend up to there."""
 
     given: Vec  # [N]
-    applied: Vec  # through the step from there, without any repayment [N]
-    slope: Vec  # over the step before that [N/s]
-    bend: float  # the size of that slope's change from the one before [N/s]
+    slopes: Annotated[Span[Vec], 3]  # over the steps before that, from the latest [N/s]
+    roughness: float  # the recent peak of their second difference [N/s]
     interval: float  # since the input was given; 0 before the first step [s]
-    owed: Vec  # the impulse that was missed while a curve was taken for a step or a ramp [N s]
+    owed: Vec  # the impulse that was held back while a curve might have been an edge [N s]
     curved_steps: int  # in a row, in which it was neither constant nor a ramp
-    shaking_steps: int  # that are left, after its last jump
-    was_levelling: bool  # in the last step
+    edge_steps: int  # that are left, in which the force may level off at once
     has_own_rate: bool  # its source has sent a ForceRate, so it is never extrapolated
+
+
+@inlined
+def _surest_slope(trend: ForceTrend, size: float, axis: Vec) -> float:
+    """The least slope that the coming step can have, after one of `size` along `axis` [N/s]."""
+    last, second, third = (
+        dot(trend.slopes[0], axis), dot(trend.slopes[1], axis), dot(trend.slopes[2], axis),
+    )  # fmt: skip
+    least = min(size, 2.0 * size - last, 3.0 * (size - last) + second)
+    return max(min(least, last, second, third) if trend.edge_steps > 0 else least, 0.0)
+
+
+@inlined
+def _lead(trend: ForceTrend, slope: Vec, duration: float) -> Vec:
+    """What to add to a curved force with this `slope`: its trend and debt, as far as is safe."""
+    size, turn = norm(slope), slope - trend.slopes[0]
+    axis, by_trend = slope * (1.0 / size), (slope * 0.5 + turn * BEND_WEIGHT) * duration
+    span = max(duration, trend.interval)
+    lead, surest = by_trend + trend.owed * (1.0 / span), _surest_slope(trend, size, axis)
+    room, along = surest * (0.5 + surest / size) * duration, dot(lead, axis)
+    if trend.curved_steps < CURVED_STEPS:
+        lead = ZERO
+    elif trend.edge_steps > 0:
+        lead = axis * clamp(along, 0.0, room)
+    else:
+        lead -= axis * max(along - max(room, dot(by_trend, axis)), 0.0)
+    trend.owed += (by_trend - lead) * duration
+    return lead
 
 
 @not_inlined
@@ -48,29 +75,20 @@ def mean_through_step(trend: ForceTrend, load: Vec, duration: float) -> Vec:
         duration: The length of the coming step [s].
     """
     slope = (load - trend.given) * (1.0 / trend.interval) if trend.interval > 0.0 else ZERO
-    size, earlier_size, turn = norm(slope), norm(trend.slope), slope - trend.slope
-    bend, was_held = norm(turn), trend.applied == trend.given
-    is_jump = size > JUMP_RATIO * (earlier_size + trend.bend)
-    is_curved = bend > STRAIGHT * size > 0.0
-    goes_on = JUMP_RATIO * dot(slope, trend.slope) >= earlier_size * earlier_size
-    is_levelling = -dot(turn, slope) > LEVELLING * size * size
+    slopes, size = trend.slopes, norm(slope)
+    roughness = norm(slope - slopes[0] * 2.0 + slopes[1])
+    is_edge = roughness > EDGE_RATIO * trend.roughness
+    trend.edge_steps = EDGE_STEPS if is_edge else max(trend.edge_steps - 1, 0)
+    trend.roughness = max(roughness, ROUGHNESS_MEMORY * trend.roughness)
+    straight = STRAIGHT_EDGE if trend.edge_steps > 0 else STRAIGHT
+    is_curved = norm(slope - slopes[0]) > straight * size > 0.0
     trend.curved_steps = trend.curved_steps + 1 if is_curved else 0
-    if not (is_curved and goes_on):
+    if not is_curved or dot(slope, slopes[0]) < 0.0:
         trend.owed = ZERO
-    if is_curved and (was_held or is_jump):
-        trend.owed += ((load + trend.given) * 0.5 - trend.applied) * trend.interval
-    applied, repayment = load, ZERO
-    if trend.curved_steps >= CURVED_STEPS and not (is_jump and trend.shaking_steps == 0):
-        applied += slope * (0.5 * duration)
-        if not is_jump and (goes_on or not was_held):
-            applied += turn * (BEND_WEIGHT * duration)
-            if not (is_levelling and trend.was_levelling):
-                repayment = trend.owed * (1.0 / max(duration, trend.interval))
-                trend.owed = ZERO
-    trend.shaking_steps = max(trend.shaking_steps - 1, SHAKING_STEPS * is_jump)
-    trend.given, trend.applied, trend.interval = load, applied, duration
-    trend.slope, trend.bend, trend.was_levelling = slope, bend, is_levelling
-    return applied + repayment
+    applied = load + _lead(trend, slope, duration) if is_curved else load
+    slopes[2], slopes[1], slopes[0] = slopes[1], slopes[0], slope
+    trend.given, trend.interval = load, duration
+    return applied
 
 
 @inlined
@@ -83,7 +101,7 @@ def extrapolate_force(trend: ForceTrend, inputs: Any, duration: float) -> None:
         duration: The length of the coming step [s].
     """
     trend.has_own_rate |= inputs.ForceRate != ZERO
-    is_unused = inputs.Force == ZERO and trend.given == ZERO and trend.slope == ZERO
+    is_unused = inputs.Force == ZERO and trend.given == ZERO and trend.slopes[0] == ZERO
     if not (trend.has_own_rate or is_unused):
         inputs.Force = mean_through_step(trend, inputs.Force, duration)
 

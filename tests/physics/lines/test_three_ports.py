@@ -108,6 +108,52 @@ def test_a_snap_on_the_lines_own_mesh_peaks_within_2_percent_of_that_at_a_tiny_s
     assert found.max() == pytest.approx(expected.max(), rel=0.02)
 
 
+def snap_peak(length, line_mass, fall, phase, depth, release, all_ports):
+    """80 t is held for `release` rad, and then falls by `fall` static stretches onto a line."""
+    frequency = wire(length, 0, line_mass)[1]
+    ends = {"PositionA": (0, 0, depth)}
+    ends["PositionB"] = 0, 0, depth + length * (1 - fall * MASS * G / STIFFNESS)
+    start = {"InitialPosition": ends["PositionB"], "PadeyeOrigin": 1}
+    ports = THREE_PORTS[:2] + [("Mobility", "MobilityB"), ("FreeAcceleration", "FreeAccelerationB")]
+    with anchor(FINNED, start, ReleaseTime=release / frequency) as body:
+        first = {port: body[output] for output, port in ports[2:] if all_ports}
+        with BareFmu("Cable", plain_line(length, 0, line_mass, STIFFNESS, **ends | first)) as cable:
+            for _ in range(round((release + 7) / phase)):
+                if all_ports:
+                    body["ForceOffset"], body["ForceRate"] = (
+                        cable["ForceOffsetB"],
+                        cable["ForceRateB"],
+                    )
+                wired = [*ports[: 4 if all_ports else 2], THREE_PORTS[2]]
+                pulls(body, cable, wired, phase / frequency, phase / frequency)
+            return cable["MaxTension"]
+
+
+@pytest.mark.parametrize(("length", "line_mass"), [(100, 34), (400, 34)])
+@pytest.mark.parametrize("fall", [0, 1, 3])
+@pytest.mark.parametrize("depth", [TOP, 10], ids=["in air", "in water"])
+@pytest.mark.parametrize("release", [0, 2])
+def test_a_snap_that_rings_along_the_line_peaks_as_with_all_the_ports(
+    length, line_mass, fall, depth, release
+):
+    """A wave goes up and down these lines in two to four steps."""
+    expected = snap_peak(length, line_mass, fall, 0.025, depth, release, all_ports=True)
+    found = snap_peak(length, line_mass, fall, 0.2, depth, release, all_ports=False)
+    assert found == pytest.approx(expected, rel=0.02)
+
+
+def test_a_body_ends_a_snap_at_the_speed_that_it_fell_with():
+    """So the impulse that it missed between the communication points has been paid."""
+    values, frequency, _ = let_fall(10)
+    start = {"InitialPosition": values["PositionB"], "PadeyeOrigin": 1}
+    with anchor(FINNED, start) as body, BareFmu("Cable", values) as cable:
+        heights = []
+        for _ in range(75):
+            pulls(body, cable, THREE_PORTS, 0.2 / frequency, 0.2 / frequency)
+            heights.append(values["PositionB"][2] - body["Position"][2])
+    assert max(heights[30:]) == pytest.approx(0, abs=0.05 * np.ptp(heights))
+
+
 @pytest.mark.parametrize("fall", [0, 3])
 @pytest.mark.parametrize("phase", [0.35, 0.5, 1.0])
 def test_a_step_that_would_give_a_wrong_peak_stops_within_two_cycles(fall, phase, capfd):
@@ -234,6 +280,44 @@ def test_a_step_through_a_first_order_lag_does_not_overshoot(lag):
     forces = 100.0 * (1 - np.exp(-np.maximum(np.arange(40) - 5, 0) / lag))
     applied = np.diff(speeds("TorpedoAnchor", forces, InitialPosition=(0, 0, TOP), GivenMass=MASS))
     assert (applied * MASS / 0.01).max() == pytest.approx(forces.max(), rel=0.005)
+
+
+EDGES = {
+    "cosine": lambda x: 0.5 - 0.5 * np.cos(np.pi * np.clip(x, 0, 1)),
+    "quintic": lambda x: np.polyval([6, -15, 10, 0, 0, 0], np.clip(x, 0, 1)),
+    "tanh": lambda x: 0.5 + 0.5 * np.tanh(4 * x - 2),
+    "straight": lambda x: np.clip(x, 0, 1),
+}
+
+
+@pytest.mark.parametrize("edge", EDGES)
+@pytest.mark.parametrize("swell", [0, 1])
+def test_a_step_that_is_spread_over_a_few_steps_does_not_overshoot(edge, swell):
+    count = np.arange(45)
+    for width in (1.5, 2, 2.5, 3, 4, 6):
+        for start in (20, 20.3, 20.5, 20.8):
+            forces = swell * np.sin(0.1 * count) + 100 * EDGES[edge]((count - start) / width)
+            found = speeds("TorpedoAnchor", forces, InitialPosition=(0, 0, TOP), GivenMass=MASS)
+            assert (np.diff(found) * MASS / 0.01).max() < 1.005 * forces.max(), (width, start)
+
+
+@pytest.mark.parametrize("slack", [-0.1, 0, 0.05])
+@pytest.mark.parametrize("phase", [0, 1, np.pi / 2])
+def test_a_driven_end_is_sent_the_true_force_through_snaps(slack, phase):
+    frequencies = np.array([9.0, 14.0, 23.0])
+
+    def position(time):
+        return 0, 0, 100 - slack + 0.02 * (np.cos(phase) - np.cos(frequencies * time + phase)).sum()
+
+    def velocity(time):
+        return 0, 0, 0.02 * (frequencies * np.sin(frequencies * time + phase)).sum()
+
+    start = {"PositionB": position(0), "VelocityB": velocity(0)}
+    with BareFmu("Cable", plain_line(100, 5, **start)) as cable:
+        for step in range(400):
+            cable["PositionB"], cable["VelocityB"] = position(0.01 * step), velocity(0.01 * step)
+            cable.step(0.01)
+            assert np.linalg.norm(cable["ForceB"]) == pytest.approx(cable["TensionB"])
 
 
 @pytest.mark.parametrize("step", [0.01, 0.1])

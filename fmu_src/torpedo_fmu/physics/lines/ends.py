@@ -7,7 +7,7 @@ from ...runtime.kernel import inlined
 from ..maths.vectors import Sym, Vec, axisymmetric
 from .line import Line, nodes_of
 from .loads import masses
-from .nodes import Node
+from .nodes import Element, Node
 
 IMMOVABLE = 1e30  # the mass [kg] or stiffness [N/m] of a holder that the line cannot move
 
@@ -22,6 +22,12 @@ class Impedance(NamedTuple):
 def end_node(line: Line, side: int) -> Node:
     """The node of `line` at end A if `side` is 0, and at end B if it is 1."""
     return nodes_of(line)[side * line.constants.elements]
+
+
+@inlined
+def end_element(line: Line, side: int) -> Element:
+    """The element of `line` at end A if `side` is 0, and at end B if it is 1."""
+    return nodes_of(line)[side * (line.constants.elements - 1)].element
 
 
 @inlined
@@ -41,8 +47,7 @@ def end_impedance(line: Line, side: int, duration: float, counts_inertia: bool) 
         duration: How long the change lasts [s].
         counts_inertia: Whether a slack end resists with its node's inertia, or not at all.
     """
-    elements, mesh = line.constants.elements, line.mesh
-    element = nodes_of(line)[side * (elements - 1)].element
+    element, mesh = end_element(line, side), line.mesh
     mass = element.constants.mass
     stiffness, tension = element.law.stiffness, element.state.tension
     along = min(math.sqrt(stiffness * mass), mesh.mass / duration + stiffness * duration)

@@ -148,6 +148,14 @@ def choose(condition: bool, chosen: Vec, other: Vec) -> Vec:
 
 
 @inlined
+def minmod(a: Vec, b: Vec) -> Vec:
+    """The lesser of the estimates `a` and `b`, or zero if they disagree, as noise does."""
+    if dot(a, b) <= 0.0:
+        return ZERO
+    return a if dot(a, a) < dot(b, b) else b
+
+
+@inlined
 def isotropic(value: float) -> Sym:
     """Return a multiple of the identity matrix.
 

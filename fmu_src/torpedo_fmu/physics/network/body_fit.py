@@ -12,10 +12,10 @@ from typing import Annotated
 from ...runtime.kernel import GRAVITY, inlined, not_inlined
 from ...runtime.records import Record, Span
 from ..force_trend import ForceTrend, mean_through_step
-from ..maths.vectors import ZERO, Vec, dot, norm
+from ..maths.vectors import ZERO, Vec, dot, minmod, norm
 from .tracking import Cubic
 
-HELD, EXTRAPOLATED = 0, 1  # what a body may do with the force through a step
+EXTRAPOLATED, HELD = 0, 1  # what a body may do with the force through a step
 HISTORY = 4  # [steps]
 MEMORY = 0.8  # the weight that is left to a step's evidence after the next
 LEAST_FIT = 0.9  # the squared correlation from which a mobility is used
@@ -29,7 +29,20 @@ WRINKLE_SHARE = 0.01  # A step with less than this share of those squares is pas
 PROOF_DIGITS = 8.0
 # Only soil brakes a body harder than this [m/s2], while the line gives under this share of it.
 HARD_BRAKING, LINES_SHARE = 0.5 * GRAVITY, 0.25
-SNAP_RATIO = 3.0  # by which the force rises in the first step of a snap
+# The other way takes over if it leaves this share of what the present one cannot explain. Both hold
+# an edge in the force, so the first to be proven may still be wrong.
+BETTER = 0.1
+# A snap is over before a body could be proven, so the line also acts on one that is likely, for as
+# long as it fits. It is likely with this evidence.
+LIKELY_DIGITS = 2.5
+# So it is if it answers a snap: a rise by the first share of the force, with the second share of
+# the recent squares.
+SNAP_SHARE, SUDDEN_SHARE = 1 / 3, 0.99
+LEAST_ANSWER = 1e-4 * GRAVITY  # A smaller one may be rounding [m/s2].
+# A step has a steady acceleration if its mean velocity is the mean of those at its ends, to within
+# half this share of their difference. Euler's method gives a share of 1.
+PARABOLA_SHARE = 0.25
+FALL = 1.5 * GRAVITY  # No end that is let go accelerates faster [m/s2].
 
 
 class ForceFit(Record):
@@ -48,14 +61,20 @@ class ForceFit(Record):
 
 class BodyFit(Record):
     trend: ForceTrend  # of the force that was sent, as a built-in body follows it
-    velocity: Vec  # the last input [m/s]
+    position: Vec  # the last input [m]
+    velocity: Vec  # [m/s]
     accelerations: Annotated[Span[Vec], HISTORY]  # the means of the last steps [m/s2]
     squares: float  # the fading sum of their third differences, squared [m2/s4]
-    ways: Annotated[Span[ForceFit], 2]  # HELD and EXTRAPOLATED
-    way: int  # the one that was last proven, or else the one that fits best
+    ways: Annotated[Span[ForceFit], 2]  # EXTRAPOLATED and HELD
+    way: int  # the one that fits best
     axis: Vec  # of the force [1]
     steps: int  # that have been taken into the fit
+    known_steps: int  # those of them that its evidence is from
+    unevenness: float  # above 0 if the position has not followed the velocity of late [m/s]
     proven_mass: float  # of the body, once it is certain that there is one; until then 0 [kg]
+    mobility: float  # of the body that has been found for found_body.py; 0 for none [1/kg]
+    has_been_let_go: bool  # from rest, in the last step
+    began_with_fall: bool  # its evidence starts where it was let go from rest
 
 
 @inlined
@@ -78,12 +97,13 @@ def _mobility(way: ForceFit) -> float:
 
 @inlined
 def _add_step(way: ForceFit, fit: BodyFit, response: float) -> None:
-    _push(way.forces, way.coming, fit.steps == 0)
+    _push(way.forces, way.coming, fit.known_steps == 0)
     third, size = _third_difference(way.forces, fit.axis), math.sqrt((1.0 - MEMORY) * fit.squares)
     error, fourth = abs(response - _mobility(way) * third), third - way.third
     way.miss = error / size if size > 0.0 else 1.0
     way.squares = MEMORY * way.squares + third * third
-    if fit.steps >= HISTORY:  # Until then, the start itself would look like a wrinkle.
+    # Any other start would look like a wrinkle that is answered, until the history is full.
+    if fit.known_steps >= HISTORY or fit.began_with_fall:
         way.third_squares = MEMORY * way.third_squares + third * third
         way.fourth_squares = MEMORY * way.fourth_squares + fourth * fourth
     way.products, way.third = MEMORY * way.products + third * response, third
@@ -96,28 +116,94 @@ def _add_step(way: ForceFit, fit: BodyFit, response: float) -> None:
         way.evidence -= math.log10(max(10.0 * error / abs(response), 1e-3))
 
 
+@inlined
+def _fits(fit: BodyFit, way: ForceFit) -> bool:
+    return _mobility(way) * way.products > LEAST_FIT * fit.squares and way.miss < GREATEST_MISS
+
+
+@inlined
+def _unexplained(fit: BodyFit, way: ForceFit) -> float:
+    return (1.0 + 1e-9) * fit.squares - _mobility(way) * way.products
+
+
+@inlined
+def _choose_way(fit: BodyFit) -> None:
+    present, other = fit.ways[fit.way], fit.ways[1 - fit.way]
+    if _unexplained(fit, other) < BETTER * _unexplained(fit, present):
+        fit.way = 1 - fit.way
+
+
+@inlined
+def _forget(fit: BodyFit) -> None:
+    """Start the evidence afresh, since an end that was held could not answer the force."""
+    fit.known_steps, fit.squares, fit.began_with_fall = 0, 0.0, True
+    for k in range(2):
+        way = fit.ways[k]
+        way.squares = way.third_squares = way.fourth_squares = way.products = way.third = 0.0
+
+
+@inlined
+def _take_motion(fit: BodyFit, position: Vec, velocity: Vec, interval: float) -> None:
+    gain = norm(velocity - fit.velocity)
+    off_parabola = norm((position - fit.position) * (2.0 / interval) - velocity - fit.velocity)
+    fit.unevenness = MEMORY * fit.unevenness + off_parabola - PARABOLA_SHARE * gain
+    fit.has_been_let_go = fit.velocity == ZERO and gain < FALL * interval
+    fit.has_been_let_go &= off_parabola < PARABOLA_SHARE * gain
+    if fit.has_been_let_go:
+        _forget(fit)
+    _push(fit.accelerations, (velocity - fit.velocity) * (1.0 / interval), fit.known_steps == 0)
+    fit.position, fit.velocity = position, velocity
+
+
+@inlined
+def _answers_a_snap(fit: BodyFit, response: float) -> bool:
+    """Whether a sudden rise of the force was followed by as sudden a `response` [m/s2].
+
+    A kink in a prescribed motion comes before that in the force, and not after it.
+    """
+    way = fit.ways[EXTRAPOLATED]
+    is_snap = way.third > SNAP_SHARE * norm(way.coming) and fit.known_steps > 1
+    is_snap &= way.third * way.third > SUDDEN_SHARE * way.squares
+    return is_snap and response > LEAST_ANSWER and response**2 > SUDDEN_SHARE * fit.squares
+
+
+@inlined
+def _likely_mobility(fit: BodyFit, answers_a_snap: bool) -> float:
+    """That of a body which extrapolates, if one is proven or likely; otherwise 0 [1/kg]."""
+    way = fit.ways[EXTRAPOLATED]
+    if fit.way != EXTRAPOLATED or fit.velocity == ZERO or fit.unevenness > 0.0:
+        return 0.0
+    is_likely = fit.mobility > 0.0 or way.evidence > LIKELY_DIGITS
+    if fit.proven_mass > 0.0:
+        return _mobility(way) if _fits(fit, way) else 1.0 / fit.proven_mass
+    return _mobility(way) if answers_a_snap or (is_likely and _fits(fit, way)) else 0.0
+
+
 @not_inlined
-def fit_last_step(fit: BodyFit, velocity: Vec, interval: float) -> None:
+def fit_last_step(
+    fit: BodyFit, position: Vec, velocity: Vec, interval: float, least_mass: float
+) -> None:
     """Take the step that has ended into a fit.
 
     Args:
         fit: The fit of an end that has no mobility.
-        velocity: Its velocity input at the step's end [m/s].
+        position: Its position input at the step's end [m].
+        velocity: Its velocity input [m/s].
         interval: The length of the step [s].
+        least_mass: Of a body that the line could be coupled to at this step [kg].
     """
-    _push(fit.accelerations, (velocity - fit.velocity) * (1.0 / interval), fit.steps == 0)
+    _take_motion(fit, position, velocity, interval)
     response = _third_difference(fit.accelerations, fit.axis)
-    fit.velocity, fit.squares = velocity, MEMORY * fit.squares + response * response
+    fit.squares = MEMORY * fit.squares + response * response
     for way in range(2):
         _add_step(fit.ways[way], fit, response)
-    held, extrapolated = fit.ways[HELD], fit.ways[EXTRAPOLATED]
-    is_held = _mobility(held) * held.products > _mobility(extrapolated) * extrapolated.products
-    best, fit.steps = HELD if is_held else EXTRAPOLATED, fit.steps + 1
-    is_proof = fit.ways[best].evidence >= PROOF_DIGITS
-    if is_proof or fit.proven_mass == 0.0:
-        fit.way = best
-    if is_proof:
-        fit.proven_mass = 1.0 / (_mobility(fit.ways[best]) + 1e-30)
+    answers_a_snap = _answers_a_snap(fit, response)
+    _choose_way(fit)
+    fit.steps, fit.known_steps = fit.steps + 1, fit.known_steps + 1
+    if fit.ways[fit.way].evidence >= PROOF_DIGITS:
+        fit.proven_mass = 1.0 / (_mobility(fit.ways[fit.way]) + 1e-30)
+    mobility = _likely_mobility(fit, answers_a_snap)
+    fit.mobility = mobility if mobility * least_mass < 1.0 else 0.0
 
 
 @inlined
@@ -131,8 +217,19 @@ def note_sent_force(fit: BodyFit, force: Vec, duration: float) -> None:
 
 
 @inlined
-def _free_acceleration(fit: BodyFit, way: ForceFit, k: int) -> float:
-    return dot(fit.accelerations[k] - way.forces[k] * _mobility(way), fit.axis)
+def free_motion(fit: BodyFit, mobility: float, interval: float) -> tuple[Vec, Vec]:
+    """A body's acceleration without the line [m/s2] and the rate of that, as a step begins.
+
+    Args:
+        fit: The fit of its end.
+        mobility: Its acceleration per unit force [1/kg].
+        interval: The length of the last step [s].
+    """
+    forces = fit.ways[fit.way].forces
+    free = fit.accelerations[0] - forces[0] * mobility
+    earlier = fit.accelerations[1] - forces[1] * mobility
+    change = minmod(free - earlier, earlier - fit.accelerations[2] + forces[2] * mobility)
+    return free + change * 0.5, change * (1.0 / interval)
 
 
 @not_inlined
@@ -145,17 +242,12 @@ def foresee_motion(fit: BodyFit, interval: float, target: Cubic) -> bool:
         target: The extrapolation of its motion, which is corrected along the line's pull.
     """
     way, axis = fit.ways[fit.way], fit.axis
-    if not (_mobility(way) * way.products > LEAST_FIT * fit.squares and way.miss < GREATEST_MISS):
+    if not _fits(fit, way):
         return False
-    free, earlier = _free_acceleration(fit, way, 0), _free_acceleration(fit, way, 1)
-    change, earlier_change = free - earlier, earlier - _free_acceleration(fit, way, 2)
-    if change * earlier_change <= 0.0:
-        change = 0.0
-    elif abs(earlier_change) < abs(change):
-        change = earlier_change
-    acceleration = free + 0.5 * change + _mobility(way) * dot(way.coming, axis)
-    target.acceleration += axis * (acceleration - dot(target.acceleration, axis))
-    target.jerk += axis * (change / interval - dot(target.jerk, axis))
+    free, jerk = free_motion(fit, _mobility(way), interval)
+    acceleration = free + way.coming * _mobility(way)
+    target.acceleration += axis * dot(acceleration - target.acceleration, axis)
+    target.jerk += axis * dot(jerk - target.jerk, axis)
     return True
 
 
@@ -173,18 +265,3 @@ def foresee_halt(fit: BodyFit, duration: float, target: Cubic) -> None:
     turns_back = dot(velocity, velocity + target.acceleration * duration) <= 0.0
     if turns_back and braking > HARD_BRAKING and not is_by_line:
         target.acceleration, target.jerk = velocity * (-1.0 / duration), ZERO
-
-
-@inlined
-def force_to_send(fit: BodyFit, force: Vec, mean: Vec) -> Vec:
-    """The output at the end of a step. It is the `force` there [N], but as a snap begins.
-
-    A body that extrapolates, as its `fit` shows, cannot tell when in the step the line came taut.
-    So it is also sent what the step's `mean` force [N] has over that of a straight rise, to get
-    the right impulse.
-    """
-    start = fit.ways[HELD].coming
-    is_snap = dot(force, force) > SNAP_RATIO**2 * dot(start, start)
-    if is_snap and fit.proven_mass > 0.0 and fit.way == EXTRAPOLATED:
-        return mean + (force - start) * 0.5
-    return force

@@ -216,6 +216,8 @@ def _add_to_cycle(check: EnergyCheck, body: BodyFit, last: LastStep) -> None:
     cycle, axis, applied = check.cycle, check.axis, body.ways[body.way].forces
     acceleration, force = dot(body.accelerations[0], axis), dot(body.ways[HELD].forces[0], axis)
     gain, excess = acceleration * last.length, dot(applied[0] - last.mean_force, axis) * last.length
+    if body.mobility > 0.0:  # The line keeps an account of that, and pays it off.
+        excess = 0.0
     change = dot(body.accelerations[0] - body.accelerations[1], axis)
     force_change = dot(applied[0] - applied[1], axis)
     cycle.excess_impulse += excess
@@ -227,7 +229,9 @@ def _add_to_cycle(check: EnergyCheck, body: BodyFit, last: LastStep) -> None:
     cycle.highest_force = max(cycle.highest_force, force)
     cycle.lowest_force = min(cycle.lowest_force, force)
     cycle.tracking_force = max(cycle.tracking_force, last.tracking_force)
-    if body.steps > CURVED_STEPS + 1:  # by when a body has made up for holding the first forces
+    if (
+        body.known_steps > CURVED_STEPS + 1
+    ):  # by when a body has made up for holding the first forces
         cycle.jolt = max(cycle.jolt, abs(excess) / last.length)
     cycle.gains_squared += gain * gain
     cycle.changes_squared += change * change

@@ -4,9 +4,11 @@ from typing import Any
 
 from ...runtime.kernel import GRAVITY, OK, failure, inlined, kernel
 from ...runtime.records import temporary
-from ..lines.ends import IMMOVABLE, end_impedance
+from ..lines.ends import IMMOVABLE, end_element, end_impedance
+from ..lines.mesh_sizes import MEMORY
 from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, inverse, isotropic, norm, times, trace
 from .body_fit import foresee_halt, foresee_motion
+from .found_body import catch_up, yield_as_body
 from .landing import cushion_landing
 from .points import hold_still
 from .resolution import stop_filter
@@ -28,6 +30,7 @@ from .state import (
     end_at,
     members_of,
     node_at,
+    sends_mobility,
 )
 from .tracking import (
     BLEND_STEPS,
@@ -40,6 +43,8 @@ from .tracking import (
     start_tracker,
     update_trend,
 )
+
+SLOWEST_FALL = 0.3 * GRAVITY  # An end that sets off downwards like this is on a body [m/s2].
 
 BAD_MOBILITY = failure("each Mobility input must be zero or a positive definite matrix")
 LEAP_MESSAGE = (
@@ -54,7 +59,8 @@ def attach(point: Point, inputs: Any) -> None:
     """Let the input ports `inputs` move `point`, from the motion that they now give."""
     point.state.kind = ATTACHED
     start_tracker(point.attachment.state.tracker, inputs.Position, inputs.Velocity)
-    point.attachment.state.body_fit.velocity = inputs.Velocity
+    fit = point.attachment.state.body_fit
+    fit.position, fit.velocity = inputs.Position, inputs.Velocity
 
 
 @inlined
@@ -95,7 +101,7 @@ def _take_inputs(attachment: Attachment, inputs: Any, interval: float, target: C
     """Set the body's mobility, and find the motion that it would make without the line."""
     state = attachment.state
     body, exchange, history = state.body, state.exchange, state.tracker.history
-    was_mobile = body.is_mobile
+    was_mobile = sends_mobility(body)
     earlier_acceleration = body.free_acceleration + times(body.mobility, state.load.force)
     status = _set_mobility(body, inputs.Mobility)
     if status != OK:
@@ -117,8 +123,12 @@ def _take_inputs(attachment: Attachment, inputs: Any, interval: float, target: C
     elif is_leap(state.tracker, inputs.Position, inputs.Velocity, interval) and interval > 0.0:
         return POSITION_LEAPT
     else:
+        if state.body_fit.has_been_let_go:  # Its acceleration will go on, though it began suddenly.
+            history.slope = state.body_fit.accelerations[0]
         follow_driven(state.tracker, inputs.Position, inputs.Velocity, interval, target)
-        if history.has_velocity and foresee_motion(state.body_fit, interval, target):
+        if state.body_fit.mobility > 0.0:
+            yield_as_body(state, interval, target)
+        elif history.has_velocity and foresee_motion(state.body_fit, interval, target):
             history.has_velocity = False  # A body's position is no coarser than its velocity.
     return OK
 
@@ -151,11 +161,18 @@ def _tracking_force(network: Network, point: Point, interval: float) -> float:
 
 @inlined
 def _tell_lines_of_body(network: Network, point: Point) -> None:
-    """A line keeps its end light beside the body there."""
+    """A line keeps its end light beside the body there, and is ready for a snap if it is slack."""
     state, index = point.attachment.state, point.state.first_end
     mass = 3.0 / trace(state.body.mobility) if state.body.is_mobile else state.body_fit.proven_mass
-    while index != NO_END and mass > 0.0:
-        members_of(network)[index >> 1].line.state.ends[index & 1].holder_mass = mass
+    falls = state.body_fit.has_been_let_go and state.body_fit.accelerations[0].z > SLOWEST_FALL
+    while index != NO_END and (mass > 0.0 or falls):
+        line = members_of(network)[index >> 1].line
+        end, survey = line.state.ends[index & 1], line.state.survey
+        if end.holder_mass == 0.0 and not state.body.has_been_mobile:
+            survey.calls_left = 0.0  # A body that has just been found may be in a snap already.
+        if end_element(line, index & 1).state.tension <= 0.0:
+            survey.snap_wait, survey.calls_left = MEMORY, survey.calls_left * (survey.snap_wait > 0)
+        end.holder_mass = mass if mass > 0.0 else end.holder_mass
         index = end_at(network, index).next_end
 
 
@@ -220,14 +237,17 @@ def begin_exchange(
     status = _take_inputs(attachment, inputs, interval, target)
     if status != OK:
         return status
-    if not (attachment.steps_before_body or attachment.state.body.is_mobile):
+    body, fit = attachment.state.body, attachment.state.body_fit
+    if not (attachment.steps_before_body or sends_mobility(body)):
         _expect_rest(attachment.state, inputs.Velocity, duration, target)
+    if not body.has_been_mobile and (body.is_mobile or fit.has_been_let_go):
+        catch_up(network, point, interval, target)
     cushion_landing(network, point, target, earlier_acceleration, interval)
     _tell_lines_of_body(network, point)
     if sends_forecast(attachment):  # Closing a gap any faster would turn rounding into force.
         tracker.blend_time = max(tracker.blend_time, BLEND_STEPS * SHORT_STEP + interval)
-    attachment.state.body.sharing = 0.0
-    if inputs.LinesOnBody > 1.0 and attachment.state.body.is_mobile:
+    body.sharing = 0.0
+    if inputs.LinesOnBody > 1.0 and sends_mobility(body):
         _share(network, point, inputs.LinesOnBody, duration, target)
     plan_path(tracker, point.state.position, point.state.velocity, target, interval, duration)
     if interval > 0.0:

@@ -1,5 +1,6 @@
 """Choose and feed the check that stops an exchange which has gone wrong. See docs/coupling.md."""
 
+import math
 from typing import Any
 
 from ...runtime.kernel import OK, inlined
@@ -8,9 +9,7 @@ from ..maths.vectors import ZERO, norm
 from .body_fit import fit_last_step, note_sent_force
 from .energy_check import LastStep, check_energy
 from .sent_forces import force_scale, sends_forecast
-from .shared_body import (
-    check_trailing,
-)
+from .shared_body import check_trailing
 from .state import (
     ATTACHED,
     NO_END,
@@ -68,7 +67,9 @@ def check_exchange(
     if state.body.has_been_mobile or end == NO_END:
         return OK
     if interval > 0.0:
-        fit_last_step(state.body_fit, inputs.Velocity, interval)
+        mesh = members_of(network)[end >> 1].line.mesh
+        felt_mass = (math.sqrt(mesh.stiffness * mesh.mass) + mesh.stiffness * interval) * interval
+        fit_last_step(state.body_fit, inputs.Position, inputs.Velocity, interval, felt_mass)
         last = LastStep(
             interval, exchange.mean_force, exchange.force_scale, exchange.tracking_force,
             _drive(network, end), _stiffness(network, end) if inputs.Velocity != ZERO else 0.0,

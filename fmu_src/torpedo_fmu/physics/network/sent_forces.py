@@ -5,11 +5,8 @@ from typing import Any
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ..lines.ends import mass_matrix
 from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, norm, times
-from .body_fit import force_to_send
-from .shared_body import (
-    even_out_rate,
-    gentle_forecast,
-)
+from .found_body import add_to_debt, repayment
+from .shared_body import even_out_rate, gentle_forecast
 from .state import (
     ATTACHED,
     NO_END,
@@ -19,12 +16,12 @@ from .state import (
     Network,
     Point,
     end_at,
+    members_of,
     node_at,
     points_of,
+    sends_mobility,
 )
-from .tracking import (
-    integrals,
-)
+from .tracking import integrals
 
 # A master that controls its error compares one step with two half steps, and shortens them until
 # every output agrees. So below this step, nothing that a body is sent scales with the step.
@@ -36,7 +33,7 @@ NEGLIGIBLE_RATE = Vec(0.0, 0.0, 1e-30)
 @inlined
 def sends_forecast(attachment: Attachment) -> bool:
     """Whether the body at `attachment` steps with the line, and so needs its force ahead."""
-    return attachment.state.body.is_mobile and not attachment.steps_before_body
+    return sends_mobility(attachment.state.body) and not attachment.steps_before_body
 
 
 @inlined
@@ -139,7 +136,7 @@ def finish_exchange(network: Network, point: Point, outputs: Any, duration: floa
         exchange.sent_force, exchange.sent_rate = _linear_force(impulse, moment, duration)
         if state.body.sharing > 0.0:
             even_out_rate(state, duration)
-    elif state.body.is_mobile:  # send a forecast, with what the last one fell short by
+    elif sends_forecast(attachment):  # send a forecast, with what the last one fell short by
         sent_impulse, sent_moment = integrals(exchange.sent_force, exchange.sent_rate, duration)
         exchange.owed_moment += exchange.owed_impulse * duration + moment - sent_moment
         exchange.owed_impulse += impulse - sent_impulse
@@ -157,8 +154,11 @@ def finish_exchange(network: Network, point: Point, outputs: Any, duration: floa
         if dot(travel, travel) > 0.0:
             exchange.held_force_error = norm(exchange.start_force - exchange.mean_force)
     outputs.Tension = norm(force)
-    if not state.body.has_been_mobile:
-        force = force_to_send(state.body_fit, force, exchange.mean_force)
+    if state.body_fit.steps > 0 and not state.body.has_been_mobile:
+        add_to_debt(state, impulse, moment, duration)
+        if state.body.is_mobile:
+            stiffness = members_of(network)[point.state.first_end >> 1].line.mesh.stiffness
+            force = exchange.sent_force = force + repayment(state, force, stiffness, duration)
     if sends_forecast(attachment) and duration < SHORT_STEP:
         force = exchange.sent_force  # An offset near zero would never meet a relative tolerance.
     outputs.Force = force

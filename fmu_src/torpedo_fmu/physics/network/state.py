@@ -32,12 +32,18 @@ class Body(Record):
     """How the holder of an end yields to the line through this communication step."""
 
     is_mobile: bool  # False for an end that is driven
-    has_been_mobile: bool
+    has_been_mobile: bool  # by its own Mobility port; a body that the line has found does not count
     mobility: Sym  # acceleration per unit force [1/kg]
     mass: Sym  # the inverse of that [kg]
     free_acceleration: Vec  # without the line [m/s2]
     sharing: float  # from 0 if it is heavy or has no other lines, to 1; see shared_body.py
     is_light: bool  # it has been found too light for several lines to correct their forecasts fully
+
+
+@inlined
+def sends_mobility(body: Body) -> bool:
+    """Whether `body` yields by the mobility that it sends, and not by one that was found for it."""
+    return body.is_mobile and body.has_been_mobile
 
 
 class Exchange(Record):

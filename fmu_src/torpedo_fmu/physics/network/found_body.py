@@ -1,0 +1,100 @@
+"""Couple a line to a body that body_fit.py has found, as if it sent its mobility.
+
+A body that knows the force only at communication points misses what happens between them, as in a
+snap. The line knows both that force and what a built-in body makes of it. So it keeps an account
+of the impulse that the body is owed, moves its end as if that had been paid, and pays it off in
+`Force`. See docs/coupling.md.
+"""
+
+import math
+
+from ...runtime.kernel import inlined, not_inlined
+from ..lines.catch_up import Departure, add_wave, can_ring, outwards
+from ..maths.vectors import ZERO, Vec, dot, isotropic, norm
+from .body_fit import EXTRAPOLATED, free_motion
+from .state import NO_END, AttachmentState, Network, Point, end_at, members_of, node_at
+from .tracking import Cubic
+
+# The share of a debt that is kept after each step. A slack line cannot pay, and must not drift.
+KEPT, KEPT_WITHOUT_BODY = 0.997, 0.95
+REPAYMENT_STEPS = 4.0
+# A repayment must not add to a peak. So it is at most half the force, and at most the first share
+# of it plus half of what it has yet to swing, beyond the second share for the line's own ripple.
+CREST_SHARE, RIPPLE_SHARE = 0.004, 0.1
+
+
+@inlined
+def add_to_debt(state: AttachmentState, impulse: Vec, moment: Vec, duration: float) -> None:
+    """Add the line's `impulse` and `moment` in a step of `duration`, less what the body applied."""
+    exchange, fit = state.exchange, state.body_fit
+    applied = fit.ways[EXTRAPOLATED].coming * duration
+    earlier = exchange.owed_moment * KEPT if fit.mobility > 0.0 else ZERO
+    exchange.owed_moment = earlier + moment + (exchange.owed_impulse - applied * 0.5) * duration
+    exchange.owed_impulse *= KEPT if fit.mobility > 0.0 else KEPT_WITHOUT_BODY
+    exchange.owed_impulse += impulse - applied
+
+
+@inlined
+def repayment(state: AttachmentState, force: Vec, stiffness: float, duration: float) -> Vec:
+    """What to add to the force that is sent to a found body [N].
+
+    Args:
+        state: The attachment of that body.
+        force: The line's true force [N].
+        stiffness: The line's, from end to end [N/m].
+        duration: The length of the step that has ended [s].
+    """
+    exchange, fit, size = state.exchange, state.body_fit, norm(force)
+    rate, mass = 1.0 / (REPAYMENT_STEPS * duration), 1.0 / fit.mobility
+    wanted = (exchange.owed_impulse * 2.0 + exchange.owed_moment * rate) * rate
+    inertia = mass * dot(fit.accelerations[0], fit.axis)
+    speed = dot(fit.velocity + fit.accelerations[0] * duration, fit.axis)
+    to_swing = math.sqrt(inertia * inertia + stiffness * mass * speed * speed) - abs(inertia)
+    most = CREST_SHARE * size + 0.5 * min(max(to_swing - RIPPLE_SHARE * size, 0.0), size)
+    return wanted * min(1.0, most / (norm(wanted) + 1e-300))
+
+
+@inlined
+def yield_as_body(state: AttachmentState, interval: float, target: Cubic) -> None:
+    """Let an end yield as its found body does, and make `target` its motion without the line.
+
+    Args:
+        state: The attachment of that body.
+        interval: The length of the last step [s].
+        target: The extrapolation of the inputs.
+    """
+    body, exchange, mobility = state.body, state.exchange, state.body_fit.mobility
+    body.is_mobile, state.tracker.history.has_velocity = True, False
+    body.mobility, body.mass = isotropic(mobility), isotropic(1.0 / mobility)
+    target.position += exchange.owed_moment * mobility
+    target.velocity += exchange.owed_impulse * mobility
+    target.acceleration, target.jerk = free_motion(state.body_fit, mobility, interval)
+
+
+@not_inlined
+def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> None:
+    """Move a point and its lines by the axial motion that they missed in the last step.
+
+    Args:
+        network: The network.
+        point: An attached point that has lines, before its path is planned.
+        interval: The length of that step [s].
+        target: Where the point should have come to.
+    """
+    state, index = point.attachment.state, point.state.first_end
+    line, tracker = members_of(network)[index >> 1].line, state.tracker
+    if not can_ring(line, interval):
+        return
+    axis = outwards(line, index & 1)
+    shift = axis * dot(target.position - point.state.position - tracker.planned_gap, axis)
+    gain = axis * dot(target.velocity - point.state.velocity - tracker.planned_gap_rate, axis)
+    point.state.position += shift
+    point.state.velocity += gain
+    while index != NO_END:
+        line, node = members_of(network)[index >> 1].line, node_at(network, index).state
+        axis = outwards(line, index & 1)
+        departure = Departure(dot(shift, axis), dot(gain, axis), interval)
+        if can_ring(line, interval):
+            state.exchange.owed_impulse -= axis * add_wave(line, index & 1, departure)
+        node.position, node.velocity = point.state.position, point.state.velocity
+        index = end_at(network, index).next_end

@@ -73,7 +73,7 @@ def yield_as_body(state: AttachmentState, interval: float, target: Cubic) -> Non
 
 @not_inlined
 def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> None:
-    """Move a point and its lines by the axial motion that they missed in the last step.
+    """Move a point by what it missed in the last step, and its lines by the axial wave of that.
 
     Args:
         network: The network.
@@ -82,19 +82,19 @@ def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> 
         target: Where the point should have come to.
     """
     state, index = point.attachment.state, point.state.first_end
-    line, tracker = members_of(network)[index >> 1].line, state.tracker
-    if not can_ring(line, interval):
-        return
-    axis = outwards(line, index & 1)
-    shift = axis * dot(target.position - point.state.position - tracker.planned_gap, axis)
-    gain = axis * dot(target.velocity - point.state.velocity - tracker.planned_gap_rate, axis)
+    while index != NO_END:
+        if not can_ring(members_of(network)[index >> 1].line, interval):
+            return
+        index = end_at(network, index).next_end
+    shift = target.position - point.state.position - state.tracker.planned_gap
+    gain = target.velocity - point.state.velocity - state.tracker.planned_gap_rate
+    index = point.state.first_end
     point.state.position += shift
     point.state.velocity += gain
     while index != NO_END:
         line, node = members_of(network)[index >> 1].line, node_at(network, index).state
         axis = outwards(line, index & 1)
         departure = Departure(dot(shift, axis), dot(gain, axis), interval)
-        if can_ring(line, interval):
-            state.exchange.owed_impulse -= axis * add_wave(line, index & 1, departure)
+        state.exchange.owed_impulse -= axis * add_wave(line, index & 1, departure)
         node.position, node.velocity = point.state.position, point.state.velocity
         index = end_at(network, index).next_end

@@ -9,14 +9,15 @@ of the impulse that the body is owed, moves its end as if that had been paid, an
 import math
 
 from ...runtime.kernel import inlined, not_inlined
-from ..lines.catch_up import Departure, add_wave, can_ring, outwards
+from ..lines.catch_up import carries_wave, move_end
 from ..maths.vectors import ZERO, Vec, dot, isotropic, norm
 from .body_fit import EXTRAPOLATED, free_motion
-from .state import NO_END, AttachmentState, Network, Point, end_at, members_of, node_at
+from .state import NO_END, AttachmentState, Network, Point, end_at, members_of
 from .tracking import Cubic
 
-# The share of a debt that is kept after each step. A slack line cannot pay, and must not drift.
-KEPT, KEPT_WITHOUT_BODY = 0.997, 0.95
+# A slack line cannot pay, and its end must not drift away from the body. So after this many steps
+# in arrears, as before a body is found, only this share of a debt is kept in each.
+ARREARS_STEPS, KEPT = 100, 0.95
 REPAYMENT_STEPS = 4.0
 # A repayment must not add to a peak. So it is at most half the force, and at most the first share
 # of it plus half of what it has yet to swing, beyond the second share for the line's own ripple.
@@ -28,10 +29,10 @@ def add_to_debt(state: AttachmentState, impulse: Vec, moment: Vec, duration: flo
     """Add the line's `impulse` and `moment` in a step of `duration`, less what the body applied."""
     exchange, fit = state.exchange, state.body_fit
     applied = fit.ways[EXTRAPOLATED].coming * duration
-    earlier = exchange.owed_moment * KEPT if fit.mobility > 0.0 else ZERO
+    kept = 1.0 if fit.mobility > 0.0 and exchange.steps_in_arrears < ARREARS_STEPS else KEPT
+    earlier = exchange.owed_moment * kept if fit.mobility > 0.0 else ZERO
     exchange.owed_moment = earlier + moment + (exchange.owed_impulse - applied * 0.5) * duration
-    exchange.owed_impulse *= KEPT if fit.mobility > 0.0 else KEPT_WITHOUT_BODY
-    exchange.owed_impulse += impulse - applied
+    exchange.owed_impulse = exchange.owed_impulse * kept + impulse - applied
 
 
 @inlined
@@ -51,7 +52,9 @@ def repayment(state: AttachmentState, force: Vec, stiffness: float, duration: fl
     speed = dot(fit.velocity + fit.accelerations[0] * duration, fit.axis)
     to_swing = math.sqrt(inertia * inertia + stiffness * mass * speed * speed) - abs(inertia)
     most = CREST_SHARE * size + 0.5 * min(max(to_swing - RIPPLE_SHARE * size, 0.0), size)
-    return wanted * min(1.0, most / (norm(wanted) + 1e-300))
+    share = min(1.0, most / (norm(wanted) + 1e-300))
+    exchange.steps_in_arrears = 0 if share > 0.5 else exchange.steps_in_arrears + 1
+    return wanted * share
 
 
 @inlined
@@ -83,7 +86,7 @@ def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> 
     """
     state, index = point.attachment.state, point.state.first_end
     while index != NO_END:
-        if not can_ring(members_of(network)[index >> 1].line, interval):
+        if not carries_wave(members_of(network)[index >> 1].line, index & 1, interval):
             return
         index = end_at(network, index).next_end
     shift = target.position - point.state.position - state.tracker.planned_gap
@@ -92,9 +95,6 @@ def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> 
     point.state.position += shift
     point.state.velocity += gain
     while index != NO_END:
-        line, node = members_of(network)[index >> 1].line, node_at(network, index).state
-        axis = outwards(line, index & 1)
-        departure = Departure(dot(shift, axis), dot(gain, axis), interval)
-        state.exchange.owed_impulse -= axis * add_wave(line, index & 1, departure)
-        node.position, node.velocity = point.state.position, point.state.velocity
+        line = members_of(network)[index >> 1].line
+        state.exchange.owed_impulse += move_end(line, index & 1, shift, gain, interval)
         index = end_at(network, index).next_end

@@ -61,6 +61,7 @@ class Exchange(Record):
     trailing: float  # the mean square of the force's relative error, at a shared body [1]
     owed_impulse: Vec  # what the body has yet to receive [N s]
     owed_moment: Vec  # [N s2]
+    steps_in_arrears: int  # in a row, in which a found body could not be paid; see found_body.py
     mean_acceleration: Vec  # of an end with no mobility, smoothed over short steps [m/s2]
 
 

@@ -42,7 +42,7 @@ LEAST_ANSWER = 1e-4 * GRAVITY  # A smaller one may be rounding [m/s2].
 # A step has a steady acceleration if its mean velocity is the mean of those at its ends, to within
 # half this share of their difference. Euler's method gives a share of 1.
 PARABOLA_SHARE = 0.25
-FALL = 1.5 * GRAVITY  # No end that is let go accelerates faster [m/s2].
+SLOWEST_FALL, FASTEST_FALL = 0.3 * GRAVITY, 1.5 * GRAVITY  # of an end that is let go [m/s2]
 
 
 class ForceFit(Record):
@@ -147,7 +147,7 @@ def _take_motion(fit: BodyFit, position: Vec, velocity: Vec, interval: float) ->
     gain = norm(velocity - fit.velocity)
     off_parabola = norm((position - fit.position) * (2.0 / interval) - velocity - fit.velocity)
     fit.unevenness = MEMORY * fit.unevenness + off_parabola - PARABOLA_SHARE * gain
-    fit.has_been_let_go = fit.velocity == ZERO and gain < FALL * interval
+    fit.has_been_let_go = fit.velocity == ZERO and gain < FASTEST_FALL * interval
     fit.has_been_let_go &= off_parabola < PARABOLA_SHARE * gain
     if fit.has_been_let_go:
         _forget(fit)
@@ -204,6 +204,12 @@ def fit_last_step(
         fit.proven_mass = 1.0 / (_mobility(fit.ways[fit.way]) + 1e-30)
     mobility = _likely_mobility(fit, answers_a_snap)
     fit.mobility = mobility if mobility * least_mass < 1.0 else 0.0
+
+
+@inlined
+def has_begun_to_fall(fit: BodyFit) -> bool:
+    """Whether the end of `fit` was let go in the last step, and drops as only a body does."""
+    return fit.has_been_let_go and fit.accelerations[0].z > SLOWEST_FALL
 
 
 @inlined
@@ -264,4 +270,6 @@ def foresee_halt(fit: BodyFit, duration: float, target: Cubic) -> None:
     is_by_line = norm(fit.ways[HELD].coming) >= LINES_SHARE * fit.proven_mass * braking
     turns_back = dot(velocity, velocity + target.acceleration * duration) <= 0.0
     if turns_back and braking > HARD_BRAKING and not is_by_line:
-        target.acceleration, target.jerk = velocity * (-1.0 / duration), ZERO
+        share = max(norm(velocity) / (braking * duration), 2 / 3)  # of the step, until it stops
+        target.acceleration = velocity * ((3.0 * share - 4.0) / duration)
+        target.jerk = velocity * (6.0 * (1.0 - share) / (duration * duration))

@@ -141,9 +141,6 @@ def _update_account(
     of_rise = max(1.0 - math.sqrt(max(1.0 - share, 0.0)), min(UNRESOLVED_WEIGHT * phase**4, 1.0))
     sudden = max(TRACKING_WEIGHT * cycle.tracking_force, JOLT_WEIGHT * min(phase, 1.0) * cycle.jolt)
     error = math.sqrt((of_rise * rise) ** 2 + sudden * sudden) if fit > LEAST_FIT else 0.0
-    if fit > CLOSE_FIT:
-        by_line = body.ways[body.way].forces[0]
-        account.other_load = norm(body.accelerations[0] * (1.0 / mobility) - by_line)
     account.trusted_force = max(account.trusted_force, cycle.highest_force - error)
     account.is_sustained = share > 0.5 and of_rise * rise > ALLOWED_ERROR * cycle.highest_force
     account.is_sustained &= gained * amplitude * amplitude > -LEAST_GAIN * created
@@ -254,6 +251,8 @@ def check_energy(check: EnergyCheck, body: BodyFit, last: LastStep) -> int:
     if _is_flung(check, body.accelerations[0] * step, held, step):
         return _step_needed(step * EXTRAPOLATED_PHASE / KICK_PHASE)
     status, size = OK, norm(held)
+    by_line = body.ways[body.way].forces[0]
+    account.other_load = norm(body.accelerations[0] * body.proven_mass - by_line)
     if norm(last.mean_force) > TAUT * last.peak:
         check.axis = last.mean_force * (1.0 / norm(last.mean_force))
     if body.steps == 1:

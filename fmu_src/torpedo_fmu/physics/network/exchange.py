@@ -7,7 +7,7 @@ from ...runtime.records import temporary
 from ..lines.ends import IMMOVABLE, end_element, end_impedance
 from ..lines.mesh_sizes import MEMORY
 from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, inverse, isotropic, norm, times, trace
-from .body_fit import foresee_halt, foresee_motion
+from .body_fit import foresee_halt, foresee_motion, has_begun_to_fall
 from .found_body import catch_up, yield_as_body
 from .landing import cushion_landing
 from .points import hold_still
@@ -43,8 +43,6 @@ from .tracking import (
     start_tracker,
     update_trend,
 )
-
-SLOWEST_FALL = 0.3 * GRAVITY  # An end that sets off downwards like this is on a body [m/s2].
 
 BAD_MOBILITY = failure("each Mobility input must be zero or a positive definite matrix")
 LEAP_MESSAGE = (
@@ -164,8 +162,7 @@ def _tell_lines_of_body(network: Network, point: Point) -> None:
     """A line keeps its end light beside the body there, and is ready for a snap if it is slack."""
     state, index = point.attachment.state, point.state.first_end
     mass = 3.0 / trace(state.body.mobility) if state.body.is_mobile else state.body_fit.proven_mass
-    falls = state.body_fit.has_been_let_go and state.body_fit.accelerations[0].z > SLOWEST_FALL
-    while index != NO_END and (mass > 0.0 or falls):
+    while index != NO_END and (mass > 0.0 or has_begun_to_fall(state.body_fit)):
         line = members_of(network)[index >> 1].line
         end, survey = line.state.ends[index & 1], line.state.survey
         if end.holder_mass == 0.0 and not state.body.has_been_mobile:

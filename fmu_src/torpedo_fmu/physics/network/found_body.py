@@ -11,7 +11,7 @@ import math
 from ...runtime.kernel import inlined, not_inlined
 from ..lines.catch_up import carries_wave, move_end
 from ..maths.vectors import ZERO, Vec, dot, isotropic, norm
-from .body_fit import EXTRAPOLATED, free_motion
+from .body_fit import EXTRAPOLATED, free_motion, has_begun_to_fall
 from .state import NO_END, AttachmentState, Network, Point, end_at, members_of
 from .tracking import Cubic
 
@@ -22,6 +22,8 @@ REPAYMENT_STEPS = 4.0
 # A repayment must not add to a peak. So it is at most half the force, and at most the first share
 # of it plus half of what it has yet to swing, beyond the second share for the line's own ripple.
 CREST_SHARE, RIPPLE_SHARE = 0.004, 0.1
+# A loop of line falls with its body and cannot be pushed, so a late start is made up this gently.
+FALL_BLEND_STEPS = 12.0
 
 
 @inlined
@@ -74,6 +76,16 @@ def yield_as_body(state: AttachmentState, interval: float, target: Cubic) -> Non
     target.acceleration, target.jerk = free_motion(state.body_fit, mobility, interval)
 
 
+@inlined
+def _carry_waves(network: Network, point: Point, interval: float) -> bool:
+    index = point.state.first_end
+    while index != NO_END:
+        if not carries_wave(members_of(network)[index >> 1].line, index & 1, interval):
+            return False
+        index = end_at(network, index).next_end
+    return True
+
+
 @not_inlined
 def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> None:
     """Move a point by what it missed in the last step, and its lines by the axial wave of that.
@@ -85,16 +97,17 @@ def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> 
         target: Where the point should have come to.
     """
     state, index = point.attachment.state, point.state.first_end
-    while index != NO_END:
-        if not carries_wave(members_of(network)[index >> 1].line, index & 1, interval):
-            return
-        index = end_at(network, index).next_end
-    shift = target.position - point.state.position - state.tracker.planned_gap
-    gain = target.velocity - point.state.velocity - state.tracker.planned_gap_rate
-    index = point.state.first_end
-    point.state.position += shift
-    point.state.velocity += gain
-    while index != NO_END:
-        line = members_of(network)[index >> 1].line
-        state.exchange.owed_impulse += move_end(line, index & 1, shift, gain, interval)
-        index = end_at(network, index).next_end
+    tracker = state.tracker
+    shift = target.position - point.state.position - tracker.planned_gap
+    gain = target.velocity - point.state.velocity - tracker.planned_gap_rate
+    if _carry_waves(network, point, interval):
+        point.state.position += shift
+        point.state.velocity += gain
+        while index != NO_END:
+            line = members_of(network)[index >> 1].line
+            state.exchange.owed_impulse += move_end(line, index & 1, shift, gain, interval)
+            index = end_at(network, index).next_end
+    elif has_begun_to_fall(state.body_fit):
+        tracker.blend_time = FALL_BLEND_STEPS * interval
+        tracker.planned_gap += shift
+        tracker.planned_gap_rate += gain

@@ -26,7 +26,8 @@ GREATEST_MISS = 0.3  # of the mobility's last forecast, as a share of the recent
 LEAST_ROUGHNESS, GREATEST_ROUGHNESS = 0.5, 3.7
 WRINKLE_SHARE = 0.01  # A step with less than this share of those squares is past the wrinkle.
 # Each digit after the first to which a wrinkle's answer is foreseen is evidence, up to three.
-PROOF_DIGITS = 8.0
+# Fewer are needed soon after a start from rest, which no prescribed motion makes as a body does.
+PROOF_DIGITS, PROOF_DIGITS_FROM_REST = 8.0, 4.0
 # Only soil brakes a body harder than this [m/s2], while the line gives under this share of it.
 HARD_BRAKING, LINES_SHARE = 0.5 * GRAVITY, 0.25
 # The other way takes over if it leaves this share of what the present one cannot explain. Both hold
@@ -200,7 +201,8 @@ def fit_last_step(
     answers_a_snap = _answers_a_snap(fit, response)
     _choose_way(fit)
     fit.steps, fit.known_steps = fit.steps + 1, fit.known_steps + 1
-    if fit.ways[fit.way].evidence >= PROOF_DIGITS:
+    is_early = fit.began_with_fall and fit.known_steps < 4 * HISTORY
+    if fit.ways[fit.way].evidence >= (PROOF_DIGITS_FROM_REST if is_early else PROOF_DIGITS):
         fit.proven_mass = 1.0 / (_mobility(fit.ways[fit.way]) + 1e-30)
     mobility = _likely_mobility(fit, answers_a_snap)
     fit.mobility = mobility if mobility * least_mass < 1.0 else 0.0

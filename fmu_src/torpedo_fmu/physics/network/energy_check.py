@@ -22,6 +22,7 @@ ALLOWED_ERROR = 0.02  # of the peak force
 UNRESOLVED_WEIGHT = 5.0  # of its amplitude, times the fourth power of the phase
 JOLT_WEIGHT = 0.8  # of the greatest error in the force that the body applied, times the phase
 TRACKING_WEIGHT = 0.5  # of the force that it took to close a gap
+LOAD_MEMORY = 0.99  # the share of a body's other loads that is still counted after each step
 TAUT = 0.1  # A force of this share of the recent peak shows the direction of the pull.
 LEAST_FIT = 0.8  # the squared correlation of the changes in acceleration and force, for a body
 CLOSE_FIT = 0.95  # the same, for a body that feels little but the line
@@ -142,11 +143,11 @@ def _update_account(
     sudden = max(TRACKING_WEIGHT * cycle.tracking_force, JOLT_WEIGHT * min(phase, 1.0) * cycle.jolt)
     error = math.sqrt((of_rise * rise) ** 2 + sudden * sudden) if fit > LEAST_FIT else 0.0
     account.trusted_force = max(account.trusted_force, cycle.highest_force - error)
-    account.is_sustained = share > 0.5 and of_rise * rise > ALLOWED_ERROR * cycle.highest_force
+    allowed = ALLOWED_ERROR * max(cycle.highest_force, account.other_load)
+    account.is_sustained = share > 0.5 and of_rise * rise > allowed
     account.is_sustained &= gained * amplitude * amplitude > -LEAST_GAIN * created
     if account.is_sustained or cycle.highest_force > account.highest_force:
-        allowed = 0.5 * ALLOWED_ERROR * max(cycle.highest_force, account.other_load)
-        account.shortening = min(_shortening(phase, body.way), allowed / (sudden + 1e-100))
+        account.shortening = min(_shortening(phase, body.way), 0.5 * allowed / (sudden + 1e-100))
     account.highest_force = max(account.highest_force, cycle.highest_force)
 
 
@@ -214,7 +215,7 @@ def _add_to_cycle(check: EnergyCheck, body: BodyFit, last: LastStep) -> None:
     acceleration, force = dot(body.accelerations[0], axis), dot(body.ways[HELD].forces[0], axis)
     gain, excess = acceleration * last.length, dot(applied[0] - last.mean_force, axis) * last.length
     if body.mobility > 0.0:  # The line keeps an account of that, and pays it off.
-        excess = 0.0
+        excess = cycle.excess_impulse = cycle.excess_work = check.account.created = 0.0
     change = dot(body.accelerations[0] - body.accelerations[1], axis)
     force_change = dot(applied[0] - applied[1], axis)
     cycle.excess_impulse += excess
@@ -251,8 +252,8 @@ def check_energy(check: EnergyCheck, body: BodyFit, last: LastStep) -> int:
     if _is_flung(check, body.accelerations[0] * step, held, step):
         return _step_needed(step * EXTRAPOLATED_PHASE / KICK_PHASE)
     status, size = OK, norm(held)
-    by_line = body.ways[body.way].forces[0]
-    account.other_load = norm(body.accelerations[0] * body.proven_mass - by_line)
+    other_load = norm(body.accelerations[0] * body.proven_mass - body.ways[body.way].forces[0])
+    account.other_load = max(other_load, LOAD_MEMORY * account.other_load)
     if norm(last.mean_force) > TAUT * last.peak:
         check.axis = last.mean_force * (1.0 / norm(last.mean_force))
     if body.steps == 1:

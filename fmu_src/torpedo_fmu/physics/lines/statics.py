@@ -21,11 +21,13 @@ from .line import Line, nodes_of
 from .loads import morison_drag, wetting_band
 from .material import fit_static_laws, material_tension
 from .mesh import euler_load, mean_element
+from .nodes import Element
 from .seabed import buried_end, find_static_reactions, relax_seabed_loads, static_friction
 from .smoothing import Smoothing, corner_width, positive_part, ramp
 from .survey import LEAST_BUCKLING
 
 LEAST_STIFFNESS = 1e-13  # that double precision can factor, as a share of an element's axial one
+LEAST_SUPPORT = 0.01  # the share of a node's weight on the seabed at which it counts as lying there
 
 
 @inlined
@@ -110,20 +112,46 @@ def straighten_elements(line: Line) -> None:
         element.state.least_tension = -euler_load(element, max(element.constants.length, coil))
 
 
+@inlined
+def _has_buckled(element: Element) -> bool:
+    least, length = element.state.least_tension, element.constants.length
+    elastic = material_tension(element, element.trial.length - length, 0.0)
+    return least < 0.0 and least - elastic > LEAST_BUCKLING * length * element.law.stiffness
+
+
+@inlined
+def _strengthen_hanging_loop(line: Line) -> bool:
+    """If `line` has buckled clear of the seabed, let it bear more. Returns whether it now does.
+
+    Such a line has no spare length to coil. It hangs in a narrow loop, whose compression is of the
+    order of (EI w^2)^(1/3) for its weight w per length. A hinge there would start it with a blow.
+    """
+    nodes, last, has_buckled, is_stronger = nodes_of(line), line.constants.elements, False, False
+    for i in range(last + 1):
+        if nodes[i].search.support > LEAST_SUPPORT * GRAVITY * nodes[i].constants.properties.mass:
+            return False
+        has_buckled |= _has_buckled(nodes[i].element)
+    for i in range(last if has_buckled else 0):
+        element, own = nodes[i].element, nodes[i].element.constants
+        strut = math.pi * (own.bending * own.length / (GRAVITY * own.mass)) ** (1.0 / 3.0)
+        least = -euler_load(element, max(own.length, strut))
+        if least < element.state.least_tension < 0.0:
+            element.state.least_tension, is_stronger = least, True
+    return is_stronger
+
+
 @kernel
 def release_buckled_elements(line: Line) -> bool:
-    """Let the buckled elements of `line` act as chain, as they do in motion. Were there any?"""
+    """Let the buckled elements of `line` act as chain, as they do in motion.
+
+    A loop that hangs free is first tried with more strength. Returns whether anything has changed.
+    """
+    if _strengthen_hanging_loop(line):
+        return True
     nodes, has_released = nodes_of(line), False
     for i in range(line.constants.elements):
-        element = nodes[i].element
-        least = element.state.least_tension
-        extension, stiffness = (
-            element.trial.length - element.constants.length,
-            element.law.stiffness,
-        )
-        elastic = material_tension(element, extension, 0.0)
-        if least < 0.0 and least - elastic > LEAST_BUCKLING * element.constants.length * stiffness:
-            element.state.least_tension, has_released = 0.0, True
+        if _has_buckled(nodes[i].element):
+            nodes[i].element.state.least_tension, has_released = 0.0, True
             nodes[i].state.hinge = nodes[i + 1].state.hinge = 1.0
     return has_released
 

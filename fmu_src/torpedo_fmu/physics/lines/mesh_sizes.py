@@ -2,17 +2,21 @@
 
 import math
 
+from ...runtime.columns import smaller
 from ...runtime.kernel import GRAVITY, inlined, kernel
-from ..maths.vectors import dot, norm
+from ..maths.vectors import clamp, dot, norm
 from ..sea.sea import Sea
 from .first_mesh import coarsest_length, finest_length
 from .folds import LAST_SLACK, material_velocity, slack_of
 from .line import Line, nodes_of
+from .nodes import SectionProperties
 from .seabed import buried_end, depth_in_bed
 
 # `LineConstants.refinement` divides each of these.
 NODE_ANGLE = 0.2  # the most that the line should turn at a node [rad]
 GRADING = 0.6  # the growth in the elements' length per length of line
+# Chain and rope that double back have no stiffness to round the fold, or the ripples that it sheds.
+LIMP_NODE_ANGLE, LIMP_GRADING = 0.14, 0.3  # in place of those two
 TOUCHDOWN_SHARE = 0.5  # of the coarsest length
 QUICK_TOUCHDOWN_SHARE = 0.125  # the least that a touchdown asks for, when it moves quickly
 LANDING_JOLT = 0.25  # the square root of a landing node's jolt over the highest tension
@@ -22,6 +26,9 @@ BURIED_END_SHARE = 0.25  # of that length, at the end itself, whose angle is wan
 HOLDER_SHARE = 0.001  # the mass of the element at an end, over that of the body there
 END_ERROR = 0.003  # what a grounded end node's weight may add to its force, over the peak tension
 
+DOUBLING_BACK = math.cos(math.radians(100))  # of an element's direction to that of the first
+LEAST_LIMP_ELEMENT = 0.95  # the finest element is halved only if it stays over this, in diameters
+ROOMY, FULL = 0.55, 0.75  # the shares of the storage between which those finer lengths fade
 MEMORY = 30.0  # a touchdown, a body or slack that has gone is still allowed for this long [s]
 
 
@@ -93,6 +100,52 @@ def _remembered_length(line: Line, sea: Sea, i: int, elapsed: float) -> float:
     return 1.0 / (density + 1e-30)
 
 
+@inlined
+def _limp_share(line: Line) -> float:
+    """How far the rules for a limp loop hold in `line`, from 0 to 1.
+
+    They need an own mesh, a part with no bending stiffness, and a line that doubles back. They fade
+    as the storage fills, so that they never take room from the other rules.
+    """
+    nodes, constants, is_limp, least = nodes_of(line), line.constants, False, 0.0
+    for k in range(constants.section_count):
+        is_limp |= constants.sections[k].properties.bending == 0.0
+    first = nodes[1].state.position - nodes[0].state.position
+    for i in range(constants.elements if is_limp and constants.chooses_mesh else 0):
+        chord = nodes[i + 1].state.position - nodes[i].state.position
+        least = smaller(least, dot(first, chord) * nodes[i].element.constants.per_length)
+    if least >= DOUBLING_BACK * nodes[0].element.constants.length:
+        return 0.0
+    return clamp((FULL - constants.elements / constants.capacity) / (FULL - ROOMY), 0.0, 1.0)
+
+
+@inlined
+def _bend_limits(line: Line, own: SectionProperties, limp_share: float) -> tuple[float, float]:
+    """The most that a node with these `own` properties should turn [rad], and its least length."""
+    refinement, finest = line.constants.refinement, 1.001 * finest_length(line, own)
+    share = 0.0 if own.bending else limp_share
+    if share > 0.5 and 0.5 * finest * refinement > LEAST_LIMP_ELEMENT * own.diameter:
+        finest *= 0.5
+    return (NODE_ANGLE + share * (LIMP_NODE_ANGLE - NODE_ANGLE)) / refinement, finest
+
+
+@inlined
+def _grade_lengths(line: Line, limp_share: float) -> None:
+    """Shorten the wanted lengths until they grow only gradually along the line."""
+    nodes, last, refinement = nodes_of(line), line.constants.elements, line.constants.refinement
+    stiff = GRADING / refinement
+    limp = (GRADING + limp_share * (LIMP_GRADING - GRADING)) / refinement
+    for i in range(last):
+        own = nodes[i].element.constants
+        graded = nodes[i].sizing.wanted_length + (stiff if own.bending else limp) * own.length
+        nodes[i + 1].sizing.wanted_length = min(nodes[i + 1].sizing.wanted_length, graded)
+    for back in range(last):
+        i = last - 1 - back
+        own = nodes[i].element.constants
+        graded = nodes[i + 1].sizing.wanted_length + (stiff if own.bending else limp) * own.length
+        nodes[i].sizing.wanted_length = min(nodes[i].sizing.wanted_length, graded)
+
+
 @kernel
 def find_wanted_lengths(line: Line, sea: Sea, elapsed: float) -> None:
     """Set each node's wanted length, and note how far the mesh falls short in bends and in clay.
@@ -103,8 +156,7 @@ def find_wanted_lengths(line: Line, sea: Sea, elapsed: float) -> None:
         elapsed: The time since the last call [s].
     """
     nodes, last, survey = nodes_of(line), line.constants.elements, line.state.survey
-    refinement = line.constants.refinement
-    angle, grading = NODE_ANGLE / refinement, GRADING / refinement
+    refinement, limp_share = line.constants.refinement, _limp_share(line)
     end_depth = depth_in_bed(sea, buried_end(line, sea)) if sea.soil.count else 0.0
     survey.snap_wait = max(survey.snap_wait - elapsed, 0.0)
     is_buried = end_depth > line.constants.largest_diameter
@@ -112,10 +164,8 @@ def find_wanted_lengths(line: Line, sea: Sea, elapsed: float) -> None:
         nodes[i].sizing.depth = depth_in_bed(sea, nodes[i].state.position)
     for i in range(last + 1):
         node, sizing, diameter = nodes[i], nodes[i].sizing, nodes[i].constants.properties.diameter
-        length, finest = (
-            node.constants.length,
-            1.001 * finest_length(line, node.constants.properties),
-        )
+        length = node.constants.length
+        angle, finest = _bend_limits(line, node.constants.properties, limp_share)
         for_bend = max(angle * length / (sizing.kink + 1e-30), finest)
         coarseness = length / for_bend
         if line.constants.chooses_mesh:  # it is about to be refined, as far as its storage allows
@@ -134,10 +184,4 @@ def find_wanted_lengths(line: Line, sea: Sea, elapsed: float) -> None:
             survey.clay_coarseness = max(survey.clay_coarseness, coarseness)
             wanted = min(wanted, for_clay if 0 < i < last else BURIED_END_SHARE * for_clay)
         sizing.wanted_length = max(wanted, finest)
-    for i in range(last):
-        graded = nodes[i].sizing.wanted_length + grading * nodes[i].element.constants.length
-        nodes[i + 1].sizing.wanted_length = min(nodes[i + 1].sizing.wanted_length, graded)
-    for back in range(last):
-        i = last - 1 - back
-        graded = nodes[i + 1].sizing.wanted_length + grading * nodes[i].element.constants.length
-        nodes[i].sizing.wanted_length = min(nodes[i].sizing.wanted_length, graded)
+    _grade_lengths(line, limp_share)

@@ -18,7 +18,7 @@ from torpedo_fmu.packaging.fingerprints import fingerprint
 
 from .comparison import Curve, Findings, Plot, Row
 
-DROPS, MOST_MISSES = 100, 5
+DROPS, MOST_MISSES, MOST_SNAPS = 100, 5, 5
 DEFAULT, CHECK, REFERENCE = 1, 2, 4  # refinements
 # Each number's name, and its allowed error as a share of the reference.
 LIMITS = {
@@ -34,10 +34,15 @@ LIMITS = {
     "padeye_angle_deg": ("padeye's static angle", 0.03),
 }
 LEAST_TILT_DEG, LEAST_OFFSET_SHARE = 0.2, 0.01  # errors that are always allowed
+# Words of a warning, and the numbers that it says not to trust.
+SNAP, UNSTABLE = "is a brief snap", "is unstable as it falls"
+DOUBTS = {SNAP: {"peak_line_tension_n"}, UNSTABLE: {"tilt_deg", "offset_m", "tip_depth_m"}}
 
 
 def figures(number: int, refinement: int = DEFAULT) -> dict[str, float]:
     """Run a drop and its moored leg, and return the numbers of `LIMITS`.
+
+    The result also has each key of `DOUBTS`, as 1 if the drop gave that warning and otherwise 0.
 
     Args:
         number: Which drop, from 0.
@@ -54,7 +59,8 @@ def figures(number: int, refinement: int = DEFAULT) -> dict[str, float]:
         "padeye_load_n": math.hypot(north, east, down),
         "padeye_angle_deg": math.degrees(math.atan2(-down, math.hypot(north, east))),
     }
-    return {key: float(found[key]) for key in LIMITS}
+    warned = {words: float(words in " ".join(found["warnings"])) for words in DOUBTS}
+    return {key: float(found[key]) for key in LIMITS} | warned
 
 
 def errors(number: int, found: dict[str, float], reference: dict[str, float]) -> dict[str, float]:
@@ -71,6 +77,18 @@ def errors(number: int, found: dict[str, float], reference: dict[str, float]) ->
         key: abs(found[key] - reference[key]) / max(share * abs(reference[key]), least.get(key, 0))
         for key, (_, share) in LIMITS.items()
     }
+
+
+def silent_misses(number: int, found: dict[str, float], reference: dict[str, float]) -> set[str]:
+    """Return the numbers that are outside their limits, and that no warning puts in doubt.
+
+    Args:
+        number: Which drop, from 0.
+        found: Its `figures` on the mesh to be judged.
+        reference: Those on a finer one.
+    """
+    missed = {key for key, error in errors(number, found, reference).items() if error > 1}
+    return missed.difference(*(keys for words, keys in DOUBTS.items() if found[words]))
 
 
 def _kept_figures(number: int, refinement: int) -> dict[str, float]:
@@ -103,6 +121,11 @@ def compare(reference: Path) -> Findings:
             findings.rows.append(Row(f"{title}: worst {label}", "% of limit", of_key.max(), None))
         masses = [drop_values(number)["anchor.mass_kg"] for number in range(DROPS)]
         curves.append(Curve(title, masses, 100 * worst, points=True))
+    default = [_kept_figures(number, DEFAULT) for number in range(DROPS)]
+    silent = sum(bool(silent_misses(i, default[i], finest[i])) for i in range(DROPS))
+    findings.rows.append(Row("Default: drops that miss with no warning", "", silent, None, 0))
+    snaps = sum(row[SNAP] for row in default)
+    findings.rows.append(Row("Default: drops that warn of a snap", "", snaps, None, MOST_SNAPS))
     labels = "Each drop's worst number", "Anchor's mass [kg]", "Error [% of its limit]"
     findings.plots.append(Plot(*labels, curves, log_x=True))
     return findings

@@ -9,7 +9,8 @@ from .line_sections import cable_sections, overloads
 
 # The elements may be this many times as long as the model would choose them.
 _MAX_BEND_COARSENESS, _MAX_CLAY_COARSENESS = 2.5, 2.5
-_MAX_PEAK_SHARPNESS = 1.1
+# The peak tension may be this many times the highest that lasted, on a given and on the own mesh.
+_MAX_PEAK_SHARPNESS, _MAX_SNAP_SHARPNESS = 1.1, 1.2
 
 
 def checks(run: RunEnd, line: Component) -> Iterator[Check]:
@@ -19,11 +20,13 @@ def checks(run: RunEnd, line: Component) -> Iterator[Check]:
     subject, is_given = "the line" if count in keys else line.name, run.is_true(count)
     remedy = f"leave out {keys.get(count, count)}, so that the model chooses the mesh"
     yield from only_if(is_given, given_mesh_checks(run, f"{line.name}.", subject, remedy))
+    sharpness = run[f"{line.name}.PeakSharpness"]
     own_mesh = first_of(
         Check(
-            run[f"{line.name}.PeakSharpness"] > _MAX_PEAK_SHARPNESS,
-            f"the peak tension of {subject} is a spike too brief for its elements, as when a loop"
-            " in it is pulled tight, so do not trust it",
+            sharpness > _MAX_SNAP_SHARPNESS,
+            f"the peak tension of {subject} is a brief snap, {sharpness - 1:.0%} above the highest"
+            " tension that lasted; its size depends on how the slack line lay and on the line's"
+            " damping, so do not trust it",
         ),
         Check(
             run[f"{line.name}.BendCoarseness"] > _MAX_BEND_COARSENESS,

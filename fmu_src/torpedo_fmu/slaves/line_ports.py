@@ -62,7 +62,7 @@ MESH_OUTPUTS = [
     output_port("Elements", "1", "Present number of elements", recorded=False),
     output_port(
         "PeakSharpness", "1",
-        "Highest tension so far, over the highest that lasted while a wave crossed six elements",
+        "Highest tension so far, over the highest that outlasted a spike or a brief snap",
         recorded=False,
     ),
     output_port(

@@ -7,8 +7,9 @@ import pytest
 
 from bare_fmu import BareFmu
 from line_tools import G, follow, plain_line, wet_weight
+from plausible_drops import drop
 from torpedo_fmu import load, simulate
-from validation.convergence import errors, figures
+from validation.convergence import SNAP, errors, figures, silent_misses
 
 CASES = Path(__file__).with_name("cases")
 
@@ -33,6 +34,29 @@ def assert_same_drop(found, reference, length):
 @pytest.mark.parametrize("number", [0, 1, 3, 8, 10])
 def test_seeded_drop_and_its_leg_agree_with_a_finer_mesh(number):
     assert max(errors(number, figures(number), figures(number, 2)).values()) < 1
+
+
+@pytest.mark.parametrize("number", [114, 615, 632, 704])
+def test_the_fold_of_chain_or_rope_gives_the_tilt_and_offset_of_a_finer_mesh(number):
+    assert max(errors(number, figures(number), figures(number, 3)).values()) < 1
+
+
+@pytest.mark.parametrize("number", [275, 277, 650], ids=["rope-and-chain", "wire", "rope"])
+def test_a_peak_that_is_a_brief_snap_is_warned_of(number):
+    found = figures(number)
+    assert found[SNAP]
+    assert not silent_misses(number, found, figures(number, 4))
+
+
+@pytest.mark.parametrize("name", ["torpedo-drop", "anchor-design", "water-entry"])
+def test_built_in_drops_do_not_warn_of_their_lines(name):
+    assert not simulate(load(name)).summary["warnings"]
+
+
+def test_a_narrow_loop_of_wire_starts_with_no_hinge_and_no_blow_on_a_fine_mesh():
+    default, fine = (simulate(drop(199, {"line.mesh_refinement": times})) for times in (1, 6))
+    assert fine.initial["C.ForceB[1]"] == pytest.approx(default.initial["C.ForceB[1]"], rel=0.02)
+    assert fine.final["C.MaxTension"] == pytest.approx(default.final["C.MaxTension"], rel=0.02)
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,7 @@ class Sharpness(Record):
     smoothed: float  # at that time [N]
     peak: float  # since the start [N]
     smoothed_peak: float  # since the start [N]
+    may_snap: bool  # the line chooses its mesh, and has been folded or nearly slack
 
 
 class LineState(Record):

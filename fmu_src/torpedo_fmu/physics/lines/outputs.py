@@ -1,5 +1,7 @@
 """The shape and tension along a line, and their peaks."""
 
+import math
+
 from ...runtime.kernel import inlined
 from ..maths.vectors import Vec, dot, norm
 from .ends import end_node
@@ -8,6 +10,25 @@ from .loads import inertia_of
 from .sections import end_section_peak, note_end_tension, note_section_peaks
 
 SPIKE_TRANSITS = 6.0  # a peak that passes while a wave crosses so few elements is not resolved
+SNAP_CROSSING = 0.5  # nor is a snap that passes while a wave crosses this share of the line
+
+
+@inlined
+def _note_sharpness(line: Line, tension: float) -> None:
+    """Follow the highest `tension` [N] with a lag, which a spike or a brief snap does not outlast.
+
+    The own mesh has no one length of element. Once it has been slack or folded, its lag is that
+    of a snap, which is sharp where it starts and is blunted by the long elements that it reaches.
+    """
+    state, sharpness, mesh = line.state, line.state.sharpness, line.mesh
+    sharpness.may_snap |= line.constants.chooses_mesh and state.survey.is_folding
+    lag, elapsed = SPIKE_TRANSITS / mesh.wave_rate, state.material_time - sharpness.time
+    if sharpness.may_snap:
+        lag = max(lag, SNAP_CROSSING * math.sqrt(mesh.mass / mesh.stiffness))
+    share = elapsed / (elapsed + lag) if sharpness.peak > 0.0 else 1.0
+    sharpness.smoothed += share * (tension - sharpness.smoothed)
+    sharpness.time, sharpness.peak = state.material_time, max(sharpness.peak, tension)
+    sharpness.smoothed_peak = max(sharpness.smoothed_peak, sharpness.smoothed)
 
 
 @inlined
@@ -17,14 +38,7 @@ def note_element_peaks(line: Line, tension: float) -> None:
     state.peak_tension = max(state.peak_tension, tension)
     state.peak_strain = max(state.peak_strain, line.trial.greatest_strain)
     note_section_peaks(line, tension)
-    sharpness, transits = (
-        state.sharpness,
-        (state.material_time - state.sharpness.time) * line.mesh.wave_rate,
-    )
-    share = transits / (transits + SPIKE_TRANSITS) if sharpness.peak > 0.0 else 1.0
-    sharpness.smoothed += share * (tension - sharpness.smoothed)
-    sharpness.time, sharpness.peak = state.material_time, max(sharpness.peak, tension)
-    sharpness.smoothed_peak = max(sharpness.smoothed_peak, sharpness.smoothed)
+    _note_sharpness(line, tension)
 
 
 @inlined

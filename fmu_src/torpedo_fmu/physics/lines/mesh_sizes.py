@@ -104,14 +104,14 @@ def _remembered_length(line: Line, sea: Sea, i: int, elapsed: float) -> float:
 def _limp_share(line: Line) -> float:
     """How far the rules for a limp loop hold in `line`, from 0 to 1.
 
-    They need an own mesh, a part with no bending stiffness, and a line that doubles back. They fade
+    They need an own mesh, no bending stiffness anywhere, and a line that doubles back. They fade
     as the storage fills, so that they never take room from the other rules.
     """
-    nodes, constants, is_limp, least = nodes_of(line), line.constants, False, 0.0
-    for k in range(constants.section_count):
-        is_limp |= constants.sections[k].properties.bending == 0.0
+    nodes, constants, least = nodes_of(line), line.constants, 0.0
+    if constants.has_bending or not constants.chooses_mesh:
+        return 0.0
     first = nodes[1].state.position - nodes[0].state.position
-    for i in range(constants.elements if is_limp and constants.chooses_mesh else 0):
+    for i in range(constants.elements):
         chord = nodes[i + 1].state.position - nodes[i].state.position
         least = smaller(least, dot(first, chord) * nodes[i].element.constants.per_length)
     if least >= DOUBLING_BACK * nodes[0].element.constants.length:
@@ -123,26 +123,22 @@ def _limp_share(line: Line) -> float:
 def _bend_limits(line: Line, own: SectionProperties, limp_share: float) -> tuple[float, float]:
     """The most that a node with these `own` properties should turn [rad], and its least length."""
     refinement, finest = line.constants.refinement, 1.001 * finest_length(line, own)
-    share = 0.0 if own.bending else limp_share
-    if share > 0.5 and 0.5 * finest * refinement > LEAST_LIMP_ELEMENT * own.diameter:
+    if limp_share > 0.5 and 0.5 * finest * refinement > LEAST_LIMP_ELEMENT * own.diameter:
         finest *= 0.5
-    return (NODE_ANGLE + share * (LIMP_NODE_ANGLE - NODE_ANGLE)) / refinement, finest
+    return (NODE_ANGLE + limp_share * (LIMP_NODE_ANGLE - NODE_ANGLE)) / refinement, finest
 
 
 @inlined
 def _grade_lengths(line: Line, limp_share: float) -> None:
     """Shorten the wanted lengths until they grow only gradually along the line."""
-    nodes, last, refinement = nodes_of(line), line.constants.elements, line.constants.refinement
-    stiff = GRADING / refinement
-    limp = (GRADING + limp_share * (LIMP_GRADING - GRADING)) / refinement
+    nodes, last = nodes_of(line), line.constants.elements
+    grading = (GRADING + limp_share * (LIMP_GRADING - GRADING)) / line.constants.refinement
     for i in range(last):
-        own = nodes[i].element.constants
-        graded = nodes[i].sizing.wanted_length + (stiff if own.bending else limp) * own.length
+        graded = nodes[i].sizing.wanted_length + grading * nodes[i].element.constants.length
         nodes[i + 1].sizing.wanted_length = min(nodes[i + 1].sizing.wanted_length, graded)
     for back in range(last):
         i = last - 1 - back
-        own = nodes[i].element.constants
-        graded = nodes[i + 1].sizing.wanted_length + (stiff if own.bending else limp) * own.length
+        graded = nodes[i + 1].sizing.wanted_length + grading * nodes[i].element.constants.length
         nodes[i].sizing.wanted_length = min(nodes[i].sizing.wanted_length, graded)
 
 

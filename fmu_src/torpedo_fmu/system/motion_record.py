@@ -1,5 +1,6 @@
 """Recover the motion of a line's end from its record, whose flaws would be blows to the line."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -17,10 +18,14 @@ _SLOWEST_SENSOR = 0.51  # Values that change less often than this are steps, in 
 _LEAST_JUMP = 1e-3  # In metres.
 _JUMP_RATIO = 2.5  # A jump is this many times as great as the second differences around it.
 _CLEAR_OF_JUMP = [1, 1, 1, 0, 0, 0, 0, 1, 1]  # Those of them that it or a spike leaves unchanged.
+_IF_REAL = "If the end really moved so, connect its velocity too, and the record is kept"
+_LISTED = 5  # A warning gives the times of this many repairs.
 _MOVING_TIME = 1.0  # A record is moving if it changes within this many seconds on either side.
 
 
-def recorded_motion(series: Series, port: str) -> Series:
+def recorded_motion(
+    series: Series, port: str, warn: Callable[[str], object], has_velocity: bool = False
+) -> Series:
     """Return the motion of which `series` is a record, or `series` itself if that has no flaw.
 
     Short gaps that were filled are bridged, jumps are spread out, and rounding is smoothed away.
@@ -28,6 +33,9 @@ def recorded_motion(series: Series, port: str) -> Series:
     Args:
         series: One coordinate of a position.
         port: The input that it drives, for messages.
+        warn: Is told of any change that is more than rounding.
+        has_velocity: Whether its velocity is given too. The end then follows that, so only the
+            rounding is taken out.
 
     Raises:
         InputError: If it has a long gap that was filled, or a leap that no vessel can make.
@@ -36,22 +44,47 @@ def recorded_motion(series: Series, port: str) -> Series:
         return series
     if np.median(np.diff(series.times)) > _SCHEDULE_GAP:
         return series
+    if has_velocity:
+        return _only_smoothed(series)
     times, values = _without_repeats(series.times, series.values)
     try:
-        values = _repaired(times, values, f"{port}: {series.source}")
+        values = _repaired(times, values, f"{port}: {series.source}", warn)
     except LongGapError as gap:
         raise InputError(
             f"{port}: {series.source} is held or runs straight from about t = {gap.start:.6g} s to "
             f"{gap.end:.6g} s, like a filled gap that is too long to bridge. Run the parts before "
             "and after it separately, or delete the rows between to join its ends with a curve "
-            "(with a straight line if the series is read as linear)"
+            f"(with a straight line if the series is read as linear). {_IF_REAL}"
         ) from None
     if np.array_equal(values, series.values):
         return series
     return replace(series, times=times, values=values)
 
 
-def _repaired(times: np.ndarray, values: np.ndarray, name: str) -> np.ndarray:
+def _only_smoothed(series: Series) -> Series:
+    if (grid := grid_of(series.times, series.values)) is None:
+        return series
+    is_measured = np.ones(len(series.times), bool)
+    return replace(series, values=without_rounding(series.times, series.values, grid, is_measured))
+
+
+def _repairs(times: np.ndarray, moves: np.ndarray, least: float) -> str:
+    """Say where a record's rows were moved by more than `least`; empty if none was."""
+    moved = times[np.abs(moves) > least]
+    if not moved.size:
+        return ""
+    starts = moved[np.diff(moved, prepend=-np.inf) > _MOVING_TIME]
+    listed = ", ".join(f"{time:.6g}" for time in starts[:_LISTED])
+    more = f" and {len(starts) - _LISTED} later times" if len(starts) > _LISTED else ""
+    return (
+        f"seems to have a filled gap or a jump at about t = {listed} s{more}, so it was smoothed"
+        f" there, by up to {np.abs(moves).max():.2g} m. {_IF_REAL}"
+    )
+
+
+def _repaired(
+    times: np.ndarray, values: np.ndarray, name: str, warn: Callable[[str], object]
+) -> np.ndarray:
     """The `values` of the record that messages call `name`, without their flaws."""
     grid = grid_of(times, values)
     unit = FINEST if grid is None else 2 * grid.rounding * grid.resolution
@@ -71,10 +104,12 @@ def _repaired(times: np.ndarray, values: np.ndarray, name: str) -> np.ndarray:
     levels = levels - steps / unit
     if grid is not None or not _is_straight_mostly(times, levels):
         levels = bridge_straight_fills(times, levels)
-    values = values + unit * (levels - given)
+    values, spread = values + unit * (levels - given), steps + _spreading(times, rows, jumps)
+    if repairs := _repairs(times, unit * (levels - given) + spread, max(2 * unit, _LEAST_JUMP)):
+        warn(f"{name} {repairs}")
     if grid is not None:
         values = without_rounding(times, values, grid, ~is_guessed)
-    return np.asarray(values + steps + _spreading(times, rows, jumps))
+    return np.asarray(values + spread)
 
 
 def _is_straight_mostly(times: np.ndarray, levels: np.ndarray) -> bool:

@@ -209,9 +209,11 @@ class _Wirer:
         self._supply_velocity(line, end)
 
         position = line.signals(end.ports.position)
-        for port in position:
+        for port, velocity in zip(position, line.signals(end.ports.velocity), strict=True):
             if isinstance(source := self.connections.get(port), Series):
-                self.connections[port] = recorded_motion(source, str(port))
+                self.connections[port] = recorded_motion(
+                    source, str(port), self.warnings.append, velocity in self.connections
+                )
         motions = position + [s for name in end.other_motions for s in line.signals(name)]
         if any(isinstance(self.connections.get(port), Signal | Series) for port in motions):
             self.ends.append(moving)

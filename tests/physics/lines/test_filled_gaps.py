@@ -106,6 +106,29 @@ REAL_MOTIONS = {
 def test_a_motion_that_really_rests_or_runs_straight_is_kept(kind, step):
     times = np.arange(0, 60, step)
     exact = Series(times, REAL_MOTIONS[kind](times))
-    assert recorded_motion(exact, "z") is exact
-    smooth = recorded_motion(Series(times, exact.values.round(2)), "z").values
+    assert recorded_motion(exact, "z", print) is exact
+    smooth = recorded_motion(Series(times, exact.values.round(2)), "z", print).values
     assert np.abs(smooth - exact.values).max() < 0.025
+
+
+def test_a_repair_is_reported_and_a_record_that_has_its_velocity_is_kept():
+    times = np.arange(0, 32, 0.05)
+    exact = heave(times, 5)
+    given = Series(times, filled(times, exact, [(20, 1.0)], "step", 12))
+
+    def run(position, velocity=None):
+        system = load(CASE)
+        system.connect("C.PositionB[3]", position, replace=True)
+        if velocity:
+            system.connect("C.VelocityB[3]", velocity)
+        result = simulate(system, record=["C.Station[21].Position"])
+        return result.warnings, np.interp(20.8, result.time, result["C.Station[21].Position"][:, 2])
+
+    assert not run(Series(times, exact))[0]
+    (warning,), depth = run(given)
+    assert "C.PositionB[3]" in warning
+    assert "filled gap or a jump at about t = 20" in warning
+    assert depth == pytest.approx(np.interp(20.8, times, exact), abs=0.01)
+    warnings, depth = run(given, given.rate())
+    assert not any("filled gap" in warning for warning in warnings)
+    assert depth == pytest.approx(given.at(20.5), abs=0.01)

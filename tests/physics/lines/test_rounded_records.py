@@ -79,7 +79,7 @@ def test_quick_motion_is_kept_and_does_not_roughen_the_rest(gap, frequency):
     times = np.arange(0, 60, gap)
     burst = 0.1 * np.sin(2 * np.pi * frequency * times) * np.exp(-((times - 50) ** 2))
     exact = heave(times) + burst
-    smooth = recorded_motion(Series(times, exact.round(2)), "z").values
+    smooth = recorded_motion(Series(times, exact.round(2)), "z", print).values
     assert np.abs(smooth - exact.round(2)).max() < 0.01
     assert np.abs(smooth - exact).max() < 0.01
     assert np.std((smooth - exact)[times < 40]) < 0.5 * 0.01 / 12**0.5
@@ -89,7 +89,9 @@ def test_a_crest_that_barely_reaches_a_level_is_no_blow():
     times = np.arange(0, 60, 0.01)
     for seed in range(60):
         exact = heave(times, seed)
-        errors = recorded_motion(Series(times, np.rint(exact / 0.05) * 0.05), "z").values - exact
+        errors = (
+            recorded_motion(Series(times, np.rint(exact / 0.05) * 0.05), "z", print).values - exact
+        )
         assert np.abs(np.diff(errors[:-100], 2)).max() / 0.01**2 < 0.4
 
 
@@ -103,13 +105,13 @@ def test_schedules_and_exact_records_are_left_alone():
         Series(uneven, 0.5 * uneven + 0.02 * np.sin(uneven)),
         *(Series(times, 0.1 * np.sin(20 * np.pi * times / rows)) for rows in (6, 8, 10, 12)),
     ):
-        assert recorded_motion(kept, "z") is kept
+        assert recorded_motion(kept, "z", print) is kept
 
 
 def test_a_jump_in_an_exact_record_is_spread_out_and_is_not_taken_for_its_resolution():
     times = np.arange(600) * 0.1
     given = heave(times) + 0.1 * (times > 30)
-    found = recorded_motion(Series(times, given), "z").values
+    found = recorded_motion(Series(times, given), "z", print).values
     assert (found == given)[np.abs(times - 30) > 2.5].all()
     assert np.abs(np.diff(found - heave(times), 2)).max() / 0.1**2 < 0.1
 
@@ -117,7 +119,7 @@ def test_a_jump_in_an_exact_record_is_spread_out_and_is_not_taken_for_its_resolu
 def test_a_million_rows_take_a_few_seconds():
     times = np.arange(1e6) * 0.02
     exact, start = heave(times), time.process_time()
-    smooth = recorded_motion(Series(times, exact.round(2)), "z").values
+    smooth = recorded_motion(Series(times, exact.round(2)), "z", print).values
     assert time.process_time() - start < 10
     assert np.std(smooth - exact) < 0.5 * 0.01 / 12**0.5
 

@@ -16,7 +16,6 @@ CHAIN = {
     "lineType": 2, "diameter": 0.08, "cableLength": 350, "SeabedDepth": 100,
     "PositionA": (300, 0, 100), "PositionB": (0, 0, 5),
 }  # fmt: skip
-DELAY = 0.57  # with which a bare FMU follows a position that is rounded to 1 cm [s]
 
 
 def heave(time):
@@ -98,16 +97,16 @@ def test_a_bare_fmu_follows_a_rounded_position_smoothly(step):
             times, found = follow(cable, 25, step, read, **log)
             rows.append(found[times > 5])
     assert rows[1][:, 0].max() == pytest.approx(rows[0][:, 0].max(), rel=0.02)
-    assert np.abs(rows[1][:, 1] - heave(times[times > 5] - DELAY)).max() < 0.04
+    assert np.abs(rows[1][:, 1] - rows[0][:, 1]).max() < 0.04
 
 
 def test_smoothing_keeps_a_record_within_its_resolution_and_leaves_a_schedule_alone():
     times = np.arange(0, 60, 0.1)
-    smooth = recorded_motion(Series(times, heave(times).round(2)), "z").values
+    smooth = recorded_motion(Series(times, heave(times).round(2)), "z", print).values
     assert np.abs(smooth - heave(times).round(2)).max() < 0.01
     assert np.std(smooth - heave(times)) < 0.5 * 0.01 / 12**0.5
     for kept in (Series([0, 1, 2, 3], [0, 0.01, 0.03, 0]), Series(times, heave(times))):
-        assert recorded_motion(kept, "z") is kept
+        assert recorded_motion(kept, "z", print) is kept
 
 
 @pytest.mark.parametrize("end", "AB")

@@ -4,7 +4,7 @@ A stiff line turns each stair into a blow. So where no velocity is given, and th
 are multiples of one length or come after rests, their size is taken as the record's resolution. The
 motion is then estimated by a filter of position, velocity and acceleration, which is just quick
 enough to stay within about one stair. It is lightly damped, which passes least of the rounding.
-Even so it passes too much of a coarse rounding, which therefore goes through a low-pass instead.
+A low-pass would pass less still, but only by delaying the motion by tens of stairs.
 """
 
 import math
@@ -12,7 +12,6 @@ import math
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, clamp, dot, norm
-from .low_pass import LowPass, advance_low_pass, start_low_pass
 
 MOST_STAIRS = 200.0  # a change of more stairs than this in one step counts as smooth
 MOST_PROVEN_STAIRS = 1e4  # or than this, once the input is known to be rounded
@@ -20,6 +19,8 @@ PROVING_TURNS = 2  # as it is once its jerk has turned this often in a row; a co
 FINEST_STAIR = 1e-5  # [m]
 SLACK = 0.2  # how far a second rounding, as of feet to millimetres, may move a change, in stairs
 UNIT_MEMORY = 0.8  # the share of its estimate that the unit keeps at each such change
+# One value off the grid makes two such changes. It takes more to show that the grid has changed.
+MOST_STRAYS, STRAY_MEMORY = 2.5, 0.9
 HELD_MEMORY = 0.95  # the share of its resolution that a held signal keeps at each change
 LONGEST_REST = 5.0  # stairs that are further apart than this are lone ones [s]
 GENTLE_JERK = 0.22  # the filter is never too slow to follow this within the resolution [m/s3]
@@ -29,9 +30,6 @@ STEADY_ERROR = 0.35  # the filter's rate holds at this squared error, in squared
 REAL_POLE, PAIR_DECAY, PAIR_FREQUENCY = 0.9, 0.22, 1.03
 SLOW_PROGRESS, QUICK_PROGRESS = 0.4, 1.2
 ADAPTATION = 0.2  # how quickly that rate follows the error, beside the rate itself
-COARSE_STAIR = 8e-5  # a resolution from which the low-pass is worth its delay [m]
-LONGEST_STEP = 0.3  # beyond which its delay would be too long [s]
-LINGERING_TIME = 2.0  # for which it outlasts the stairs, so that a row off the grid is no jolt [s]
 
 
 class StairFilter(Record):
@@ -40,6 +38,7 @@ class StairFilter(Record):
     earlier_bend: Vec  # the bend before that [m]
     has_flickered: bool  # whether a change has stood one stair apart from those on either side
     turns: int  # steps in a row in which its jerk has reversed, until they prove the rounding
+    strays: float  # the recent changes that were off the grid [1]
     last_interval: float  # over which the last change was made [s]
     rest: float  # the time since it last changed [s]
     unit: Vec  # along each axis, the length of which its changes are multiples; or 0 [m]
@@ -49,8 +48,6 @@ class StairFilter(Record):
     position: Vec  # [m]
     velocity: Vec  # [m/s]
     acceleration: Vec  # [m/s2]
-    low_pass: LowPass
-    low_pass_left: float  # the time for which it stays in use if the stairs end [s]
 
 
 @inlined
@@ -105,23 +102,10 @@ def _unit_after(
 
 
 @inlined
-def _forget_stairs(stairs: StairFilter) -> None:
-    stairs.unit, stairs.held_stair, stairs.rate = ZERO, 0.0, 0.0
-    stairs.has_flickered, stairs.turns = False, 0
-
-
-@inlined
 def stop_filter(stairs: StairFilter) -> None:
     """Take the input of `stairs` as smooth."""
-    _forget_stairs(stairs)
-    stairs.low_pass.cutoff = 0.0
-
-
-@inlined
-def shift_filter(stairs: StairFilter, jump: Vec) -> None:
-    """Move the estimates of `stairs` by a `jump` [m] of the input, which they are not to follow."""
-    stairs.position += jump
-    stairs.low_pass.position += jump
+    stairs.unit, stairs.held_stair, stairs.rate = ZERO, 0.0, 0.0
+    stairs.has_flickered, stairs.turns, stairs.strays = False, 0, 0.0
 
 
 @inlined
@@ -157,11 +141,15 @@ def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float
         _unit_after(stairs, unit.y, change.y, last.y == 0.0 and not is_crest, flicker.y),
         _unit_after(stairs, unit.z, change.z, last.z == 0.0 and not is_crest, flicker.z),
     )
+    if is_rounded(stairs) and has_changed:
+        is_stray = norm(stairs.unit) < (1.0 - SLACK) * norm(unit)
+        stairs.strays = stairs.strays + 1.0 if is_stray else STRAY_MEMORY * stairs.strays
+        stairs.unit = unit if is_stray and stairs.strays < MOST_STRAYS else stairs.unit
     if has_changed:
         held = norm(change) if last == ZERO and not is_crest else 0.0
         stairs.held_stair = max(held, HELD_MEMORY * stairs.held_stair)
     if stairs.rest > LONGEST_REST or stairs.unit == ZERO:
-        _forget_stairs(stairs)
+        stop_filter(stairs)
     return max(norm(stairs.unit), stairs.held_stair) if is_repeated else 0.0
 
 
@@ -185,7 +173,7 @@ def _gains(progress: float) -> tuple[float, float, float]:
 
 @kernel
 def filter_stairs(
-    stairs: StairFilter, position: Vec, change: Vec, earlier_velocity: Vec, interval: float
+    stairs: StairFilter, position: Vec, change: Vec, earlier: tuple[Vec, Vec], interval: float
 ) -> bool:
     """Take a new input. Returns whether it comes in stairs, so that the estimate is to be followed.
 
@@ -193,7 +181,7 @@ def filter_stairs(
         stairs: The filter.
         position: The input [m].
         change: Its change since the last one [m].
-        earlier_velocity: The velocity that was followed until now [m/s].
+        earlier: The velocity [m/s] and acceleration [m/s2] that were followed until now.
         interval: The time since the last input [s].
     """
     resolution = _find_resolution(stairs, change, interval)
@@ -202,8 +190,8 @@ def filter_stairs(
         return False
     slowest, stairs.resolution = (GENTLE_JERK / resolution) ** (1 / 3), resolution
     if stairs.rate == 0.0:
-        stairs.position, stairs.velocity = position - change, earlier_velocity
-        stairs.acceleration, stairs.rate = ZERO, slowest
+        stairs.position, stairs.rate = position - change, slowest
+        stairs.velocity, stairs.acceleration = earlier
     stairs.position += (stairs.velocity + stairs.acceleration * (0.5 * interval)) * interval
     stairs.velocity += stairs.acceleration * interval
     error, progress = position - stairs.position, stairs.rate * interval
@@ -216,41 +204,3 @@ def filter_stairs(
     stairs.velocity += error * (second / interval)
     stairs.acceleration += error * (third / (interval * interval))
     return True
-
-
-@inlined
-def _starts_by_stairs(stairs: StairFilter) -> bool:
-    """Whether the input makes a second lone stair, or gathers speed unevenly by single stairs.
-
-    Either is a sign of rounding that comes before the proof.
-    """
-    bend, earlier, unit = stairs.last_bend, stairs.earlier_bend, norm(stairs.unit)
-    is_uneven = abs(norm(bend - earlier) - unit) < SLACK * unit
-    is_gathering = dot(bend + earlier, stairs.last_change - bend - earlier) > SLACK * unit * unit
-    is_second = stairs.has_flickered and stairs.last_change == bend and bend != ZERO
-    return stairs.rate > 0.0 and (is_second or (is_uneven and is_gathering))
-
-
-@kernel
-def delay_stairs(stairs: StairFilter, mean_input: Vec, interval: float) -> None:
-    """Start, advance or stop the low-pass, after `filter_stairs` has taken a new input.
-
-    Args:
-        stairs: The filter.
-        mean_input: The mean of that input and the one before it [m].
-        interval: The time between the two [s].
-    """
-    low_pass, resolution = stairs.low_pass, stairs.resolution
-    is_coarse = (is_rounded(stairs) or _starts_by_stairs(stairs)) and norm(
-        stairs.unit
-    ) > COARSE_STAIR
-    stairs.low_pass_left = LINGERING_TIME if is_coarse else stairs.low_pass_left - interval
-    unit = max(norm(stairs.unit) if stairs.rate > 0.0 else resolution, COARSE_STAIR)
-    if stairs.low_pass_left <= 0.0 or interval > LONGEST_STEP:
-        low_pass.cutoff = 0.0
-    elif low_pass.cutoff > 0.0:
-        advance_low_pass(low_pass, mean_input, unit, resolution, interval)
-    elif is_coarse:
-        start_low_pass(
-            low_pass, stairs.position, stairs.velocity, stairs.acceleration, unit, interval
-        )

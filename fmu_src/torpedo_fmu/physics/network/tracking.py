@@ -4,19 +4,11 @@ import math
 
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ...runtime.records import Record
-from ..maths.vectors import ZERO, Vec, dot, norm
+from ..maths.vectors import ZERO, Vec, dot, minmod, norm
 from .offset import Offset, add_offset, fade_offset, offset_jerk
-from .resolution import (
-    StairFilter,
-    delay_stairs,
-    filter_stairs,
-    is_rounded,
-    shift_filter,
-    stop_filter,
-)
+from .resolution import StairFilter, filter_stairs, is_rounded, stop_filter
 
 BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input noise to the line
-DELAYED_BLEND = 2.0  # or this many times over a low-pass's cutoff, in place of each step
 DRIFT_TIME = 0.2  # where a velocity is given, the position is regained over this time [s]
 DRIFT_ACCELERATION = 0.05 * GRAVITY  # or longer, if it would take more than this [m/s2]
 STAIR_ACCELERATION = 0.01 * GRAVITY  # the most with which a lone stair is followed [m/s2]
@@ -88,14 +80,6 @@ def integrals(start: Vec, rate: Vec, duration: float) -> tuple[Vec, Vec]:
     return first, (start + rate * (duration / 3.0)) * (0.5 * duration * duration)
 
 
-@inlined
-def _minmod(a: Vec, b: Vec) -> Vec:
-    """The lesser of two estimates, or zero if they disagree, so that noise is not extrapolated."""
-    if dot(a, b) <= 0.0:
-        return ZERO
-    return a if dot(a, a) < dot(b, b) else b
-
-
 @kernel
 def start_tracker(tracker: Tracker, position: Vec, velocity: Vec) -> None:
     """Start `tracker` from the first input: `position` [m] and `velocity` [m/s]."""
@@ -146,7 +130,12 @@ def _leave_out_jump(tracker: Tracker, position: Vec, velocity: Vec, interval: fl
 def _velocity_of(history: InputHistory, position: Vec, velocity: Vec, interval: float) -> Vec:
     """The given velocity; or the position's own rate, if it keeps moving with none given."""
     travel = position - history.position
-    lacks_velocity = dot(velocity, velocity) == 0.0 and dot(travel, travel) > 0.0
+    # A rounded position may pass a crest with no change.
+    expected = history.mean_velocity + history.slope * interval
+    is_crest = history.moves_without_velocity > 2 and 2.0 * norm(expected) < norm(
+        history.mean_velocity
+    )
+    lacks_velocity = velocity == ZERO and (travel != ZERO or is_crest)
     moves = history.moves_without_velocity + 1 if lacks_velocity else 0
     mean = travel * (1.0 / interval) if interval > 0.0 else ZERO
     history.regaining_left = max(history.regaining_left - interval, 0.0)
@@ -171,10 +160,10 @@ def update_trend(history: InputHistory, change: Vec, interval: float) -> tuple[V
     slope = change * (1.0 / interval)
     curvature = (slope - history.slope) * (2.0 / (interval + history.interval))
     expected = norm(history.slope) + norm(history.curvature) * interval
-    second = _minmod(curvature, history.curvature)
+    second = minmod(curvature, history.curvature)
     first = slope + second * (0.5 * interval)
     if norm(slope) > JUMP_RATIO * expected:  # a jump in the input, which will not go on
-        first, second = _minmod(slope, history.slope), ZERO
+        first, second = minmod(slope, history.slope), ZERO
     history.slope, history.curvature, history.interval = slope, curvature, interval
     return first, second
 
@@ -231,7 +220,7 @@ def follow_driven(
 ) -> None:
     """As `extrapolate`, but a position that comes in stairs is followed at its own resolution.
 
-    A jump in a moving position, or in the delay with which it is followed, is made up gently.
+    A jump in a moving position is made up gently.
 
     Args:
         tracker: The input's tracker.
@@ -241,33 +230,25 @@ def follow_driven(
         out: Receives the motion that the input is expected to make.
     """
     history, stairs, offset = tracker.history, tracker.stairs, tracker.offset
-    low_pass, was_delayed = stairs.low_pass, stairs.low_pass.cutoff > 0.0
-    change, earlier_velocity = position - history.position, history.velocity
-    had_velocity = history.has_velocity
+    change = position - history.position
+    earlier = history.velocity, history.slope if history.moves_without_velocity > 4 else ZERO
+    had_velocity, was_rounded = history.has_velocity, is_rounded(stairs)
     extrapolate(tracker, position, velocity, interval, out)
     if offset.rate > 0.0:
         fade_offset(offset, interval)
     if history.jump != ZERO:
         change -= history.jump
-        shift_filter(stairs, history.jump)
+        stairs.position += history.jump
         add_offset(offset, -history.jump, ZERO)
     if had_velocity or velocity != ZERO or interval <= 0.0:
         stop_filter(stairs)
-    else:
-        if filter_stairs(stairs, position, change, earlier_velocity, interval):
-            out.position, out.velocity = stairs.position, stairs.velocity
-            out.acceleration, out.jerk = stairs.acceleration, ZERO
-        delay_stairs(stairs, position - change * 0.5, interval)
-    if low_pass.cutoff > 0.0:
-        if not was_delayed:
-            add_offset(offset, out.position - low_pass.position, out.velocity - low_pass.velocity)
-        out.position, out.velocity = low_pass.position, low_pass.velocity
-        out.acceleration, out.jerk = low_pass.acceleration, low_pass.jerk
-    elif was_delayed:
+    elif filter_stairs(stairs, position, change, earlier, interval):
+        out.position, out.velocity = stairs.position, stairs.velocity
+        out.acceleration, out.jerk = stairs.acceleration, ZERO
+    elif was_rounded:  # The filter leaves the end a few stairs off, which is made up gently too.
         reached, speed, _ = motion_on(tracker.path, interval)
-        add_offset(
-            offset, reached - out.position - offset.position, speed - out.velocity - offset.velocity
-        )
+        behind = reached - out.position - offset.position
+        add_offset(offset, behind, speed - out.velocity - offset.velocity)
     if offset.rate > 0.0:
         _add_fading_offset(offset, out)
 
@@ -276,9 +257,6 @@ def follow_driven(
 def _blend_time_for_stairs(tracker: Tracker, time: float, step: float, gap: float) -> float:
     """Lengthen a blend's `time` [s] if the input comes in stairs, or has made a sharp lone one."""
     stairs, had_stairs = tracker.stairs, tracker.had_stairs
-    if stairs.low_pass.cutoff > 0.0:
-        tracker.had_stairs = True
-        return BLEND_STEPS * max(step, DELAYED_BLEND / stairs.low_pass.cutoff)
     if stairs.unit == ZERO:
         tracker.had_stairs = False
         return BLEND_STEPS * step if had_stairs else time  # a smooth start was taken for a stair

@@ -122,7 +122,9 @@ def test_a_repair_is_reported_and_a_record_that_has_its_velocity_is_kept():
         if velocity:
             system.connect("C.VelocityB[3]", velocity)
         result = simulate(system, record=["C.Station[21].Position"])
-        return result.warnings, np.interp(20.8, result.time, result["C.Station[21].Position"][:, 2])
+        return result.summary["warnings"], np.interp(
+            20.8, result.time, result["C.Station[21].Position"][:, 2]
+        )
 
     assert not run(Series(times, exact))[0]
     (warning,), depth = run(given)

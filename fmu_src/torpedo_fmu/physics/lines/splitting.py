@@ -18,7 +18,6 @@ from .nodes import Node, Water
 
 SETTLING_RATE = 1.0  # of an offset, over that of a pendulum as long as its element
 SETTLING_BRAKE = 10.0  # and over its own rate per length, which keeps it small in a quick fold
-CLEARLY_SLACK = 0.05  # as a share of an element's length
 SHARPEST_CURVE = 1.0  # beside a greater kink, a new node goes on the chord [rad]
 
 
@@ -41,11 +40,17 @@ def _extension(line: Line, i: int) -> tuple[float, float]:
 
 @kernel
 def _set_extension(line: Line, i: int, extension: float, extension_rate: float) -> None:
-    """Give element `i` the offset that leaves it this extension [m] and rate [m/s]."""
-    state, (surplus, rate) = nodes_of(line)[i].element.state, _chord(line, i)
+    """Give element `i` the offset that leaves it this extension [m] and rate [m/s].
+
+    A slack one is only kept from tension. An offset that kept its slack would die away after the
+    line had come taut, and so would do work on it.
+    """
+    element, (surplus, rate) = nodes_of(line)[i].element, _chord(line, i)
+    state, least = element.state, element.state.least_tension / element.constants.stiffness
+    if extension < least:
+        extension = min(surplus, least)
+        extension_rate = rate if surplus < least else extension_rate
     state.chord_offset, state.chord_offset_rate = surplus - extension, rate - extension_rate
-    if max(extension, surplus) < -CLEARLY_SLACK * nodes_of(line)[i].element.constants.length:
-        state.chord_offset = state.chord_offset_rate = 0.0  # it has no tension to keep
 
 
 @kernel

@@ -28,7 +28,14 @@ FALL_BLEND_STEPS = 12.0
 
 @inlined
 def add_to_debt(state: AttachmentState, impulse: Vec, moment: Vec, duration: float) -> None:
-    """Add the line's `impulse` and `moment` in a step of `duration`, less what the body applied."""
+    """Add what the line gave an attachment in a step, less what a body there applied.
+
+    Args:
+        state: The attachment.
+        impulse: The integral of the line's force over the step [N s].
+        moment: The integral of that [N s2].
+        duration: The length of the step [s].
+    """
     exchange, fit = state.exchange, state.body_fit
     applied = fit.ways[EXTRAPOLATED].coming * duration
     kept = 1.0 if fit.mobility > 0.0 and exchange.steps_in_arrears < ARREARS_STEPS else KEPT

@@ -14,7 +14,7 @@ from .maths.vectors import ZERO, Vec, clamp, dot, norm
 CURVED_STEPS = 3  # A force is extrapolated once it has changed along a curve for this many steps.
 # A slope that changes by less than this share of itself is that of a ramp. Within an edge, which
 # may ride on a slower curve, the second share holds.
-STRAIGHT, STRAIGHT_EDGE = 1e-7, 0.005
+STRAIGHT, STRAIGHT_EDGE = 1e-7, 0.03
 # Of the second difference. With 1/12, a mass on a spring keeps its energy to the fourth order of
 # the step. A little more leaves it a loss, and much more excites the line's own vibration.
 BEND_WEIGHT = 0.125
@@ -54,7 +54,7 @@ def _lead(trend: ForceTrend, slope: Vec, duration: float) -> Vec:
     axis, by_trend = slope * (1.0 / size), (slope * 0.5 + turn * BEND_WEIGHT) * duration
     span = max(duration, trend.interval)
     lead, surest = by_trend + trend.owed * (1.0 / span), _surest_slope(trend, size, axis)
-    room, along = surest * (0.5 + surest / size) * duration, dot(lead, axis)
+    room, along = surest * (0.5 + 0.5 * surest / size) * duration, dot(lead, axis)
     if trend.curved_steps < CURVED_STEPS:
         lead = ZERO
     elif trend.edge_steps > 0:

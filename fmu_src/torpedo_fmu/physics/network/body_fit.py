@@ -71,6 +71,7 @@ class BodyFit(Record):
     axis: Vec  # of the force [1]
     steps: int  # that have been taken into the fit
     known_steps: int  # those of them that its evidence is from
+    waited: float  # since the last inputs, if the master holds them for several steps [s]
     unevenness: float  # above 0 if the position has not followed the velocity of late [m/s]
     proven_mass: float  # of the body, once it is certain that there is one; until then 0 [kg]
     mobility: float  # of the body that has been found for found_body.py; 0 for none [1/kg]
@@ -130,7 +131,8 @@ def _unexplained(fit: BodyFit, way: ForceFit) -> float:
 @inlined
 def _choose_way(fit: BodyFit) -> None:
     present, other = fit.ways[fit.way], fit.ways[1 - fit.way]
-    if _unexplained(fit, other) < BETTER * _unexplained(fit, present):
+    may_change = fit.proven_mass == 0.0 or fit.way == HELD or other.evidence >= LIKELY_DIGITS
+    if may_change and _unexplained(fit, other) < BETTER * _unexplained(fit, present):
         fit.way = 1 - fit.way
 
 

@@ -28,7 +28,8 @@ LEAST_FIT = 0.8  # the squared correlation of the changes in acceleration and fo
 CLOSE_FIT = 0.95  # the same, for a body that feels little but the line
 LEAST_SWING = 0.01  # A smaller swing of force, as a share of its peak, does no harm.
 # A cycle's gain of energy counts if it lies between these multiples of what a held force creates.
-LEAST_GAIN, GREATEST_GAIN = 0.03, 1.3
+# A force that reaches the body a step late creates three times as much.
+LEAST_GAIN, GREATEST_GAIN = 0.03, 3.5
 GROUP_CYCLES, GROUP_GROWTH = 4, 1.12  # the least of a group of cycles whose growth is measured
 SPEEDING_UP = 1.06  # A group must grow this much faster than the last, which a ramp does not.
 # A rattle is a cycle with this phase in each step [rad], and this swing as a share of the peak.
@@ -227,9 +228,7 @@ def _add_to_cycle(check: EnergyCheck, body: BodyFit, last: LastStep) -> None:
     cycle.highest_force = max(cycle.highest_force, force)
     cycle.lowest_force = min(cycle.lowest_force, force)
     cycle.tracking_force = max(cycle.tracking_force, last.tracking_force)
-    if (
-        body.known_steps > CURVED_STEPS + 1
-    ):  # by when a body has made up for holding the first forces
+    if body.known_steps > CURVED_STEPS + 1:  # Any body holds the first few forces.
         cycle.jolt = max(cycle.jolt, abs(excess) / last.length)
     cycle.gains_squared += gain * gain
     cycle.changes_squared += change * change

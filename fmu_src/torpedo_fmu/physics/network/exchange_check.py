@@ -8,6 +8,7 @@ from ..lines.ends import axial_stiffness
 from ..maths.vectors import ZERO, norm
 from .body_fit import fit_last_step, note_sent_force
 from .energy_check import LastStep, check_energy
+from .found_body import stiffness_and_mass
 from .sent_forces import force_scale, sends_forecast
 from .shared_body import check_trailing
 from .state import (
@@ -20,6 +21,7 @@ from .state import (
     members_of,
     points_of,
 )
+from .tracking import is_last_input
 
 
 @inlined
@@ -66,14 +68,24 @@ def check_exchange(
         return check_trailing(state, _stiffness(network, end), scale, interval)
     if state.body.has_been_mobile or end == NO_END:
         return OK
+    fit = state.body_fit
+    if (
+        is_last_input(state.tracker, inputs.Position, inputs.Velocity)
+        and fit.velocity != ZERO
+        and interval > 0.0
+    ):
+        fit.waited, fit.mobility = fit.waited + interval, 0.0  # The master has exchanged nothing.
+        return OK
     if interval > 0.0:
-        mesh = members_of(network)[end >> 1].line.mesh
-        felt_mass = (math.sqrt(mesh.stiffness * mesh.mass) + mesh.stiffness * interval) * interval
-        fit_last_step(state.body_fit, inputs.Position, inputs.Velocity, interval, felt_mass)
+        (stiffness, mass), since = stiffness_and_mass(network, point), fit.waited + interval
+        felt_mass = (math.sqrt(stiffness * mass) + stiffness * interval) * interval
+        least_mass = math.inf if fit.waited > 0.0 else felt_mass
+        fit_last_step(fit, inputs.Position, inputs.Velocity, since, least_mass)
         last = LastStep(
-            interval, exchange.mean_force, exchange.force_scale, exchange.tracking_force,
+            since, exchange.mean_force, exchange.force_scale, exchange.tracking_force,
             _drive(network, end), _stiffness(network, end) if inputs.Velocity != ZERO else 0.0,
         )  # fmt: skip
-        status = check_energy(state.energy_check, state.body_fit, last)
-    note_sent_force(state.body_fit, outputs.Force, duration)
+        status = check_energy(state.energy_check, fit, last)
+    note_sent_force(fit, outputs.Force, fit.waited + duration)
+    fit.waited = 0.0
     return status

@@ -45,17 +45,28 @@ def add_to_debt(state: AttachmentState, impulse: Vec, moment: Vec, duration: flo
 
 
 @inlined
-def repayment(state: AttachmentState, force: Vec, stiffness: float, duration: float) -> Vec:
+def stiffness_and_mass(network: Network, point: Point) -> tuple[float, float]:
+    """The sums over the lines at a `point` of `network`, each from end to end [N/m, kg]."""
+    stiffness, mass, index = 0.0, 0.0, point.state.first_end
+    while index != NO_END:
+        mesh, index = members_of(network)[index >> 1].line.mesh, end_at(network, index).next_end
+        stiffness, mass = stiffness + mesh.stiffness, mass + mesh.mass
+    return stiffness, mass
+
+
+@inlined
+def repayment(network: Network, point: Point, force: Vec, duration: float) -> Vec:
     """What to add to the force that is sent to a found body [N].
 
     Args:
-        state: The attachment of that body.
-        force: The line's true force [N].
-        stiffness: The line's, from end to end [N/m].
+        network: The network.
+        point: The point at which that body is attached.
+        force: The lines' true force [N].
         duration: The length of the step that has ended [s].
     """
+    state, (stiffness, _) = point.attachment.state, stiffness_and_mass(network, point)
     exchange, fit, size = state.exchange, state.body_fit, norm(force)
-    rate, mass = 1.0 / (REPAYMENT_STEPS * duration), 1.0 / fit.mobility
+    rate, mass = 1.0 / (REPAYMENT_STEPS * exchange.longest_step), 1.0 / fit.mobility
     wanted = (exchange.owed_impulse * 2.0 + exchange.owed_moment * rate) * rate
     inertia = mass * dot(fit.accelerations[0], fit.axis)
     speed = dot(fit.velocity + fit.accelerations[0] * duration, fit.axis)
@@ -63,7 +74,9 @@ def repayment(state: AttachmentState, force: Vec, stiffness: float, duration: fl
     most = CREST_SHARE * size + 0.5 * min(max(to_swing - RIPPLE_SHARE * size, 0.0), size)
     share = min(1.0, most / (norm(wanted) + 1e-300))
     exchange.steps_in_arrears = 0 if share > 0.5 else exchange.steps_in_arrears + 1
-    return wanted * share
+    # The body extrapolates the force, so this must not change much in a short step.
+    exchange.repayment += (wanted * share - exchange.repayment) * (duration / exchange.longest_step)
+    return exchange.repayment
 
 
 @inlined
@@ -104,15 +117,15 @@ def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> 
         target: Where the point should have come to.
     """
     state, index = point.attachment.state, point.state.first_end
-    tracker = state.tracker
+    tracker, span = state.tracker, state.exchange.longest_step
     shift = target.position - point.state.position - tracker.planned_gap
     gain = target.velocity - point.state.velocity - tracker.planned_gap_rate
-    if _carry_waves(network, point, interval):
+    if _carry_waves(network, point, span):
         point.state.position += shift
         point.state.velocity += gain
         while index != NO_END:
             line = members_of(network)[index >> 1].line
-            state.exchange.owed_impulse += move_end(line, index & 1, shift, gain, interval)
+            state.exchange.owed_impulse += move_end(line, index & 1, shift, gain, span)
             index = end_at(network, index).next_end
     elif has_begun_to_fall(state.body_fit):
         tracker.blend_time = FALL_BLEND_STEPS * interval

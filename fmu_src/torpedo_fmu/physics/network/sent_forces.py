@@ -16,7 +16,6 @@ from .state import (
     Network,
     Point,
     end_at,
-    members_of,
     node_at,
     points_of,
     sends_mobility,
@@ -26,6 +25,7 @@ from .tracking import integrals
 # A master that controls its error compares one step with two half steps, and shortens them until
 # every output agrees. So below this step, nothing that a body is sent scales with the step.
 SHORT_STEP = 8e-4  # [s]
+STEP_MEMORY = 0.98  # the share of a long step's length that is still allowed for after each step
 # A body extrapolates a force that has no rate. This one tells it not to, and moves nothing [N/s].
 NEGLIGIBLE_RATE = Vec(0.0, 0.0, 1e-30)
 
@@ -70,11 +70,11 @@ def _linear_force(impulse: Vec, moment: Vec, duration: float) -> tuple[Vec, Vec]
 def _forecast(exchange: Exchange, force: Vec, duration: float) -> tuple[Vec, Vec]:
     """The start and rate of the force for the next step, with what the body is still owed."""
     impulse, moment = exchange.owed_impulse, exchange.owed_moment
-    if duration < SHORT_STEP:  # A held force with these gains repays it in two of SHORT_STEP.
-        repayment = impulse * (1.5 / SHORT_STEP)
-        return force + repayment + moment * (1.0 / SHORT_STEP**2), NEGLIGIBLE_RATE
-    repayment, rate = _linear_force(impulse, moment + impulse * duration, duration)
-    return exchange.mean_force + repayment, rate
+    span = max(exchange.longest_step, SHORT_STEP)
+    if duration < SHORT_STEP:  # A held force with these gains repays it in two such spans.
+        return force + impulse * (1.5 / span) + moment * (1.0 / span**2), NEGLIGIBLE_RATE
+    start, rate = _linear_force(impulse, moment + impulse * span, span)
+    return exchange.mean_force + start, rate
 
 
 @inlined
@@ -132,6 +132,7 @@ def finish_exchange(network: Network, point: Point, outputs: Any, duration: floa
         impulse += times(mass, velocity_gained)
         moment += times(mass, distance_gained)
     exchange.mean_force, exchange.held_force_error = impulse * (1.0 / duration), 0.0
+    exchange.longest_step = max(duration, STEP_MEMORY * exchange.longest_step)
     if attachment.steps_before_body:
         exchange.sent_force, exchange.sent_rate = _linear_force(impulse, moment, duration)
         if state.body.sharing > 0.0:
@@ -157,8 +158,7 @@ def finish_exchange(network: Network, point: Point, outputs: Any, duration: floa
     if state.body_fit.steps > 0 and not state.body.has_been_mobile:
         add_to_debt(state, impulse, moment, duration)
         if state.body.is_mobile:
-            stiffness = members_of(network)[point.state.first_end >> 1].line.mesh.stiffness
-            force = exchange.sent_force = force + repayment(state, force, stiffness, duration)
+            force = exchange.sent_force = force + repayment(network, point, force, duration)
     if sends_forecast(attachment) and duration < SHORT_STEP:
         force = exchange.sent_force  # An offset near zero would never meet a relative tolerance.
     outputs.Force = force

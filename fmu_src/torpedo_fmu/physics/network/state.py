@@ -61,6 +61,8 @@ class Exchange(Record):
     trailing: float  # the mean square of the force's relative error, at a shared body [1]
     owed_impulse: Vec  # what the body has yet to receive [N s]
     owed_moment: Vec  # [N s2]
+    longest_step: float  # of late; the next may be as long again [s]
+    repayment: Vec  # that was last added to a found body's force [N]
     steps_in_arrears: int  # in a row, in which a found body could not be paid; see found_body.py
     mean_acceleration: Vec  # of an end with no mobility, smoothed over short steps [m/s2]
 

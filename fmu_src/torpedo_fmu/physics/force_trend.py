@@ -22,6 +22,7 @@ BEND_WEIGHT = 0.125
 # is left after each step. Later ones of that size are a line's shaking, which must not be held.
 EDGE_RATIO, ROUGHNESS_MEMORY = 4.0, 0.8
 EDGE_STEPS = 8
+SHORT_SHARE = 0.25  # of the coming step
 
 
 class ForceTrend(Record):
@@ -75,7 +76,10 @@ def mean_through_step(trend: ForceTrend, load: Vec, duration: float) -> Vec:
         duration: The length of the coming step [s].
     """
     slope = (load - trend.given) * (1.0 / trend.interval) if trend.interval > 0.0 else ZERO
-    slopes, size = trend.slopes, norm(slope)
+    slopes = trend.slopes
+    if trend.interval < SHORT_SHARE * duration:  # Any jump in so short a step is no slope.
+        slope = slopes[0] + (slope - slopes[0]) * (trend.interval / (SHORT_SHARE * duration))
+    size = norm(slope)
     roughness = norm(slope - slopes[0] * 2.0 + slopes[1])
     is_edge = roughness > EDGE_RATIO * trend.roughness
     trend.edge_steps = EDGE_STEPS if is_edge else max(trend.edge_steps - 1, 0)

@@ -15,7 +15,7 @@ from ..force_trend import ForceTrend, mean_through_step
 from ..maths.vectors import ZERO, Vec, dot, minmod, norm
 from .tracking import Cubic
 
-EXTRAPOLATED, HELD = 0, 1  # what a body may do with the force through a step
+EXTRAPOLATED, HELD, LATE, WAYS = 0, 1, 2, 4  # LATE is added to either, for a force a step late
 HISTORY = 4  # [steps]
 MEMORY = 0.8  # the weight that is left to a step's evidence after the next
 LEAST_FIT = 0.9  # the squared correlation from which a mobility is used
@@ -33,6 +33,7 @@ HARD_BRAKING, LINES_SHARE = 0.5 * GRAVITY, 0.25
 # The other way takes over if it leaves this share of what the present one cannot explain. Both hold
 # an edge in the force, so the first to be proven may still be wrong.
 BETTER = 0.1
+MOST_DOUBTS = 5  # For a proven body it must do so for more steps in a row, or it may be chance.
 # A snap is over before a body could be proven, so the line also acts on one that is likely, for as
 # long as it fits. It is likely with this evidence.
 LIKELY_DIGITS = 2.5
@@ -66,8 +67,9 @@ class BodyFit(Record):
     velocity: Vec  # [m/s]
     accelerations: Annotated[Span[Vec], HISTORY]  # the means of the last steps [m/s2]
     squares: float  # the fading sum of their third differences, squared [m2/s4]
-    ways: Annotated[Span[ForceFit], 2]  # EXTRAPOLATED and HELD
+    ways: Annotated[Span[ForceFit], WAYS]
     way: int  # the one that fits best
+    doubts: int  # steps in a row in which another way has fitted better
     axis: Vec  # of the force [1]
     steps: int  # that have been taken into the fit
     known_steps: int  # those of them that its evidence is from
@@ -130,17 +132,21 @@ def _unexplained(fit: BodyFit, way: ForceFit) -> float:
 
 @inlined
 def _choose_way(fit: BodyFit) -> None:
-    present, other = fit.ways[fit.way], fit.ways[1 - fit.way]
-    may_change = fit.proven_mass == 0.0 or fit.way == HELD or other.evidence >= LIKELY_DIGITS
-    if may_change and _unexplained(fit, other) < BETTER * _unexplained(fit, present):
-        fit.way = 1 - fit.way
+    best = fit.way
+    for way in range(WAYS):
+        if _unexplained(fit, fit.ways[way]) < _unexplained(fit, fit.ways[best]):
+            best = way
+    is_better = _unexplained(fit, fit.ways[best]) < BETTER * _unexplained(fit, fit.ways[fit.way])
+    fit.doubts = fit.doubts + 1 if is_better else 0
+    if fit.doubts > (MOST_DOUBTS if fit.proven_mass > 0.0 and best != EXTRAPOLATED else 0):
+        fit.way, fit.doubts = best, 0
 
 
 @inlined
 def _forget(fit: BodyFit) -> None:
     """Start the evidence afresh, since an end that was held could not answer the force."""
     fit.known_steps, fit.squares, fit.began_with_fall = 0, 0.0, True
-    for k in range(2):
+    for k in range(WAYS):
         way = fit.ways[k]
         way.squares = way.third_squares = way.fourth_squares = way.products = way.third = 0.0
 
@@ -198,7 +204,7 @@ def fit_last_step(
     _take_motion(fit, position, velocity, interval)
     response = _third_difference(fit.accelerations, fit.axis)
     fit.squares = MEMORY * fit.squares + response * response
-    for way in range(2):
+    for way in range(WAYS):
         _add_step(fit.ways[way], fit, response)
     answers_a_snap = _answers_a_snap(fit, response)
     _choose_way(fit)
@@ -219,6 +225,8 @@ def has_begun_to_fall(fit: BodyFit) -> bool:
 @inlined
 def note_sent_force(fit: BodyFit, force: Vec, duration: float) -> None:
     """Tell `fit` the output `force` [N] with which a step of `duration` [s] begins."""
+    for way in range(LATE):
+        fit.ways[way + LATE].coming = fit.ways[way].coming if fit.steps > 0 else force
     fit.ways[HELD].coming = force
     fit.ways[EXTRAPOLATED].coming = mean_through_step(fit.trend, force, duration)
     size = norm(force)

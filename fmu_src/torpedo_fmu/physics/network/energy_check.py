@@ -13,7 +13,7 @@ from ...runtime.kernel import GRAVITY, OK, inlined, not_inlined
 from ...runtime.records import Record
 from ..force_trend import CURVED_STEPS
 from ..maths.vectors import Vec, dot, norm
-from .body_fit import HELD, BodyFit
+from .body_fit import EXTRAPOLATED, HELD, BodyFit
 from .named_steps import name_step, step_failures
 
 ALLOWED_ERROR = 0.02  # of the peak force
@@ -112,7 +112,7 @@ class EnergyCheck(Record):
 @inlined
 def _shortening(phase: float, way: int) -> float:
     """The factor that a step needs if it spans `phase` [rad], for a body that acts in a `way`."""
-    return min(0.5, (HELD_PHASE if way == HELD else EXTRAPOLATED_PHASE) / (phase + 1e-300))
+    return min(0.5, (EXTRAPOLATED_PHASE if way == EXTRAPOLATED else HELD_PHASE) / (phase + 1e-300))
 
 
 @not_inlined

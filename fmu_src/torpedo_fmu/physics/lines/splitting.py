@@ -18,6 +18,7 @@ from .nodes import Node, Water
 
 SETTLING_RATE = 1.0  # of an offset, over that of a pendulum as long as its element
 SETTLING_BRAKE = 10.0  # and over its own rate per length, which keeps it small in a quick fold
+CLEARLY_SLACK = 0.05  # as a share of an element's length
 SHARPEST_CURVE = 1.0  # beside a greater kink, a new node goes on the chord [rad]
 
 
@@ -40,17 +41,14 @@ def _extension(line: Line, i: int) -> tuple[float, float]:
 
 @kernel
 def _set_extension(line: Line, i: int, extension: float, extension_rate: float) -> None:
-    """Give element `i` the offset that leaves it this extension [m] and rate [m/s].
-
-    A slack one is only kept from tension. An offset that kept its slack would die away after the
-    line had come taut, and so would do work on it.
-    """
+    """Give element `i` the offset that leaves it this extension [m] and rate [m/s]."""
     element, (surplus, rate) = nodes_of(line)[i].element, _chord(line, i)
-    state, least = element.state, element.state.least_tension / element.constants.stiffness
-    if extension < least:
-        extension = min(surplus, least)
-        extension_rate = rate if surplus < least else extension_rate
+    state, constants = element.state, element.constants
     state.chord_offset, state.chord_offset_rate = surplus - extension, rate - extension_rate
+    if extension * constants.stiffness < state.least_tension:
+        state.chord_offset_rate = 0.0  # It would run on, and do work once the line was taut.
+    if max(extension, surplus) < -CLEARLY_SLACK * constants.length:
+        state.chord_offset = 0.0  # It has no tension to keep.
 
 
 @kernel

@@ -1,8 +1,8 @@
 """Extrapolate a force input that comes with no rate. See docs/coupling.md.
 
 A force that is held through each step lags by half a step, so a body on a stiff line gains energy.
-Applying the mean that its trend leads to removes that lag. A step or a ramp is still held, and
-an edge that may be a rounded step is led no further than it is sure to go.
+Applying the mean that its trend leads to removes that lag. A step or a ramp is still held.
+A sudden edge may be a rounded step, so it is never extrapolated past the least that it can reach.
 """
 
 from typing import Annotated, Any
@@ -12,17 +12,17 @@ from ..runtime.records import Record, Span
 from .maths.vectors import ZERO, Vec, clamp, dot, norm
 
 CURVED_STEPS = 3  # A force is extrapolated once it has changed along a curve for this many steps.
-# A slope that changes by less than this share of itself is that of a ramp. Within an edge, which
-# may ride on a slower curve, the second share holds.
-STRAIGHT, STRAIGHT_EDGE = 1e-7, 0.03
+STRAIGHT = 1e-7  # A slope that changes by less than this share of itself is that of a ramp.
+STRAIGHT_EDGE = 0.03  # the same within an edge, which may ride on noise or on a slower curve
 # Of the second difference. With 1/12, a mass on a spring keeps its energy to the fourth order of
 # the step. A little more leaves it a loss, and much more excites the line's own vibration.
 BEND_WEIGHT = 0.125
-# An edge begins where the third difference is this many times its recent size, of which this share
-# is left after each step. Later ones of that size are a line's shaking, which must not be held.
-EDGE_RATIO, ROUGHNESS_MEMORY = 4.0, 0.8
-EDGE_STEPS = 8
-SHORT_SHARE = 0.25  # of the coming step
+# An edge begins where the third difference is this many times its recent size. Later ones of that
+# size are a line's shaking, which must not be held.
+EDGE_RATIO = 4.0
+ROUGHNESS_MEMORY = 0.8  # the share of that size that is left after each step
+EDGE_STEPS = 8  # for which an edge lasts
+SHORT_SHARE = 0.25  # A step of less than this share of the next is too short to give a slope.
 
 
 class ForceTrend(Record):
@@ -77,7 +77,7 @@ def mean_through_step(trend: ForceTrend, load: Vec, duration: float) -> Vec:
     """
     slope = (load - trend.given) * (1.0 / trend.interval) if trend.interval > 0.0 else ZERO
     slopes = trend.slopes
-    if trend.interval < SHORT_SHARE * duration:  # Any jump in so short a step is no slope.
+    if trend.interval < SHORT_SHARE * duration:
         slope = slopes[0] + (slope - slopes[0]) * (trend.interval / (SHORT_SHARE * duration))
     size = norm(slope)
     roughness = norm(slope - slopes[0] * 2.0 + slopes[1])

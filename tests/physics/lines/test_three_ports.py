@@ -13,6 +13,7 @@ from mooring_rig import PLAIN, MooringKernels, coupled, fixed, line, network
 from torpedo_fmu import load, simulate
 from torpedo_fmu.cosim.master import initial_values
 from torpedo_fmu.slaves.block import ModelError
+from validation.ports import hanging_body, peaks
 
 MASS, STIFFNESS, LINE_MASS, TOP, STRETCH = 8e4, 7e8, 34.0, -500.0, 0.01
 
@@ -140,6 +141,50 @@ def test_a_snap_that_rings_along_the_line_peaks_as_with_all_the_ports(
     expected = snap_peak(length, line_mass, fall, 0.025, depth, release, all_ports=True)
     found = snap_peak(length, line_mass, fall, 0.2, depth, release, all_ports=False)
     assert found == pytest.approx(expected, rel=0.02)
+
+
+@pytest.mark.parametrize("steps", [[5, 15], [2, 10], [10, 10, 1], [10] * 9 + [0.01, 9.99]])
+@pytest.mark.parametrize("all_ports", [False, True])
+def test_uneven_steps_create_no_energy(steps, all_ports):
+    values, _, peak = wire(100, -MASS * G * 100 / STIFFNESS)
+    start = {"InitialPosition": values["PositionB"], "PadeyeOrigin": 1}
+    with anchor(FINNED, start) as body, BareFmu("Cable", values | {"numElements": 20}) as cable:
+        for step in np.resize(steps, 1500) / 1000:
+            if all_ports:
+                cable["MobilityB"] = body["Mobility"]
+                cable["FreeAccelerationB"] = body["FreeAcceleration"]
+                body["ForceOffset"], body["ForceRate"] = cable["ForceOffsetB"], cable["ForceRateB"]
+            assert pulls(body, cable, THREE_PORTS, float(step), step)[0] < 1.05 * peak
+            if cable.time < 1:
+                first_peak = cable["MaxTension"]
+        assert cable["MaxTension"] == pytest.approx(first_peak, rel=0.02)
+
+
+@pytest.mark.parametrize(("delay", "line_steps"), [(1, 1), (0, 5)])
+def test_a_late_force_or_a_stale_motion_is_stopped(delay, line_steps):
+    values, _, peak = wire(100, 0.03)
+    start = {"InitialPosition": values["PositionB"], "PadeyeOrigin": 1}
+    with anchor(FINNED, start) as body, BareFmu("Cable", values) as cable:
+        forces = [cable["ForceB"]]
+
+        def exchange_and_step():
+            forces.append(cable["ForceB"])
+            cable["PositionB"], cable["VelocityB"] = body["Position"], body["Velocity"]
+            body["Force"] = forces[-1 - delay]
+            body.step(0.01)
+            for _ in range(line_steps):
+                cable.step(0.01 / line_steps)
+
+        with pytest.raises(FMICallException):
+            for _ in range(1000):
+                exchange_and_step()
+    assert np.abs(forces).max() < 1.2 * peak
+
+
+def test_a_body_that_bounces_in_air_gains_no_energy_from_changes_of_mesh():
+    for number in (1, 3, 5, 7, 9):
+        first, highest = peaks(hanging_body(number, "Snap"), 0.1, all_ports=True)
+        assert highest < 1.025 * first
 
 
 def test_a_body_ends_a_snap_at_the_speed_that_it_fell_with():

@@ -1,9 +1,14 @@
-"""Find the mobility of a body that sends none, from how it answers the line's force.
+"""Find a body that sends no mobility (1 / its effective mass), from its response to the force.
 
-Extrapolating such a body's motion amplifies the line's own vibration. But the line knows the force
-that the body is about to apply, so with its mobility it can foresee the step. The fit is along the
-line's pull, and on third differences, which leave out the body's other, smoother loads.
-See docs/coupling.md.
+The line knows the force that a body is about to apply. It fits the end's acceleration to that
+force, along its pull, for each way in which a body may apply it. The fit is on third differences,
+which leave out the body's other, smoother loads.
+
+A smooth prescribed motion can fit too, since force and acceleration both follow the position. Only
+a body also responds to a wrinkle, which is a change in the force within a few steps. So each step
+in a wrinkle scores the number of correct digits in the predicted acceleration, less one, up to 3.
+With a few digits a body is likely, and found_body.py couples the line to it while it fits. With
+more it is proven, and energy_check.py may stop the run. See docs/coupling.md.
 """
 
 import math
@@ -12,35 +17,25 @@ from typing import Annotated
 from ...runtime.kernel import GRAVITY, inlined, not_inlined
 from ...runtime.records import Record, Span
 from ..force_trend import ForceTrend, mean_through_step
-from ..maths.vectors import ZERO, Vec, dot, minmod, norm
-from .tracking import Cubic
+from ..maths.vectors import ZERO, Vec, dot, norm
 
 EXTRAPOLATED, HELD, LATE, WAYS = 0, 1, 2, 4  # LATE is added to either, for a force a step late
 HISTORY = 4  # [steps]
 MEMORY = 0.8  # the weight that is left to a step's evidence after the next
 LEAST_FIT = 0.9  # the squared correlation from which a mobility is used
 GREATEST_MISS = 0.3  # of the mobility's last forecast, as a share of the recent signal
-# A smooth prescribed motion can fit a mobility, since force and acceleration both follow the
-# position. Only a body also answers the force's wrinkles. A force has those if the squares of its
-# fourth differences are between these multiples of the third's; 4 would be a plain zigzag.
+# In a wrinkle, the squares of the force's fourth differences are between these multiples of the
+# third's; 4 would be a plain zigzag.
 LEAST_ROUGHNESS, GREATEST_ROUGHNESS = 0.5, 3.7
 WRINKLE_SHARE = 0.01  # A step with less than this share of those squares is past the wrinkle.
-# Each digit after the first to which a wrinkle's answer is foreseen is evidence, up to three.
-# Fewer are needed soon after a start from rest, which no prescribed motion makes as a body does.
-PROOF_DIGITS, PROOF_DIGITS_FROM_REST = 8.0, 4.0
-# Only soil brakes a body harder than this [m/s2], while the line gives under this share of it.
-HARD_BRAKING, LINES_SHARE = 0.5 * GRAVITY, 0.25
-# The other way takes over if it leaves this share of what the present one cannot explain. Both hold
-# an edge in the force, so the first to be proven may still be wrong.
-BETTER = 0.1
+LIKELY_DIGITS, PROOF_DIGITS = 2.5, 8.0
+PROOF_DIGITS_FROM_REST = 4.0  # No prescribed motion starts from rest as a body does.
+BETTER = 0.1  # Another way takes over if it leaves this share of what the present one cannot fit.
 MOST_DOUBTS = 5  # For a proven body it must do so for more steps in a row, or it may be chance.
-# A snap is over before a body could be proven, so the line also acts on one that is likely, for as
-# long as it fits. It is likely with this evidence.
-LIKELY_DIGITS = 2.5
-# So it is if it answers a snap: a rise by the first share of the force, with the second share of
-# the recent squares.
-SNAP_SHARE, SUDDEN_SHARE = 1 / 3, 0.99
-LEAST_ANSWER = 1e-4 * GRAVITY  # A smaller one may be rounding [m/s2].
+# A snap is over in a few steps, so a body is likely as soon as it responds to one.
+SNAP_SHARE = 1 / 3  # of the force, by which it rises in that step
+SUDDEN_SHARE = 0.99  # of the recent squares, which that step must have
+LEAST_ANSWER = 1e-4 * GRAVITY  # A smaller response may be rounding [m/s2].
 # A step has a steady acceleration if its mean velocity is the mean of those at its ends, to within
 # half this share of their difference. Euler's method gives a share of 1.
 PARABOLA_SHARE = 0.25
@@ -94,8 +89,8 @@ def _third_difference(history: Span[Vec], axis: Vec) -> float:
 
 
 @inlined
-def _mobility(way: ForceFit) -> float:
-    """[1/kg], or 0 if the end accelerates against the force."""
+def fitted_mobility(way: ForceFit) -> float:
+    """That of a `way` [1/kg], or 0 if the end accelerates against the force."""
     return max(way.products, 0.0) / (way.squares + 1e-300)
 
 
@@ -103,7 +98,7 @@ def _mobility(way: ForceFit) -> float:
 def _add_step(way: ForceFit, fit: BodyFit, response: float) -> None:
     _push(way.forces, way.coming, fit.known_steps == 0)
     third, size = _third_difference(way.forces, fit.axis), math.sqrt((1.0 - MEMORY) * fit.squares)
-    error, fourth = abs(response - _mobility(way) * third), third - way.third
+    error, fourth = abs(response - fitted_mobility(way) * third), third - way.third
     way.miss = error / size if size > 0.0 else 1.0
     way.squares = MEMORY * way.squares + third * third
     # Any other start would look like a wrinkle that is answered, until the history is full.
@@ -121,13 +116,16 @@ def _add_step(way: ForceFit, fit: BodyFit, response: float) -> None:
 
 
 @inlined
-def _fits(fit: BodyFit, way: ForceFit) -> bool:
-    return _mobility(way) * way.products > LEAST_FIT * fit.squares and way.miss < GREATEST_MISS
+def fits(fit: BodyFit, way: ForceFit) -> bool:
+    """Whether the end of `fit` has of late moved as a body that acts in this `way`."""
+    return (
+        fitted_mobility(way) * way.products > LEAST_FIT * fit.squares and way.miss < GREATEST_MISS
+    )
 
 
 @inlined
 def _unexplained(fit: BodyFit, way: ForceFit) -> float:
-    return (1.0 + 1e-9) * fit.squares - _mobility(way) * way.products
+    return (1.0 + 1e-9) * fit.squares - fitted_mobility(way) * way.products
 
 
 @inlined
@@ -144,7 +142,7 @@ def _choose_way(fit: BodyFit) -> None:
 
 @inlined
 def _forget(fit: BodyFit) -> None:
-    """Start the evidence afresh, since an end that was held could not answer the force."""
+    """Start the evidence afresh, since an end that was clamped could not answer the force."""
     fit.known_steps, fit.squares, fit.began_with_fall = 0, 0.0, True
     for k in range(WAYS):
         way = fit.ways[k]
@@ -184,8 +182,8 @@ def _likely_mobility(fit: BodyFit, answers_a_snap: bool) -> float:
         return 0.0
     is_likely = fit.mobility > 0.0 or way.evidence > LIKELY_DIGITS
     if fit.proven_mass > 0.0:
-        return _mobility(way) if _fits(fit, way) else 1.0 / fit.proven_mass
-    return _mobility(way) if answers_a_snap or (is_likely and _fits(fit, way)) else 0.0
+        return fitted_mobility(way) if fits(fit, way) else 1.0 / fit.proven_mass
+    return fitted_mobility(way) if answers_a_snap or (is_likely and fits(fit, way)) else 0.0
 
 
 @not_inlined
@@ -211,7 +209,7 @@ def fit_last_step(
     fit.steps, fit.known_steps = fit.steps + 1, fit.known_steps + 1
     is_early = fit.began_with_fall and fit.known_steps < 4 * HISTORY
     if fit.ways[fit.way].evidence >= (PROOF_DIGITS_FROM_REST if is_early else PROOF_DIGITS):
-        fit.proven_mass = 1.0 / (_mobility(fit.ways[fit.way]) + 1e-30)
+        fit.proven_mass = 1.0 / (fitted_mobility(fit.ways[fit.way]) + 1e-30)
     mobility = _likely_mobility(fit, answers_a_snap)
     fit.mobility = mobility if mobility * least_mass < 1.0 else 0.0
 
@@ -232,56 +230,3 @@ def note_sent_force(fit: BodyFit, force: Vec, duration: float) -> None:
     size = norm(force)
     if size > 0.0:
         fit.axis = force * (1.0 / size)
-
-
-@inlined
-def free_motion(fit: BodyFit, mobility: float, interval: float) -> tuple[Vec, Vec]:
-    """A body's acceleration without the line [m/s2] and the rate of that, as a step begins.
-
-    Args:
-        fit: The fit of its end.
-        mobility: Its acceleration per unit force [1/kg].
-        interval: The length of the last step [s].
-    """
-    forces = fit.ways[fit.way].forces
-    free = fit.accelerations[0] - forces[0] * mobility
-    earlier = fit.accelerations[1] - forces[1] * mobility
-    change = minmod(free - earlier, earlier - fit.accelerations[2] + forces[2] * mobility)
-    return free + change * 0.5, change * (1.0 / interval)
-
-
-@not_inlined
-def foresee_motion(fit: BodyFit, interval: float, target: Cubic) -> bool:
-    """If an end answers the force as a body does, expect that of it, and return True.
-
-    Args:
-        fit: The fit of that end.
-        interval: The length of the last step [s].
-        target: The extrapolation of its motion, which is corrected along the line's pull.
-    """
-    way, axis = fit.ways[fit.way], fit.axis
-    if not _fits(fit, way):
-        return False
-    free, jerk = free_motion(fit, _mobility(way), interval)
-    acceleration = free + way.coming * _mobility(way)
-    target.acceleration += axis * dot(acceleration - target.acceleration, axis)
-    target.jerk += axis * dot(jerk - target.jerk, axis)
-    return True
-
-
-@inlined
-def foresee_halt(fit: BodyFit, duration: float, target: Cubic) -> None:
-    """Expect a body that is braked hard, and not by the line, to stop and not to turn back.
-
-    Args:
-        fit: The fit of an end.
-        duration: The length of the coming step [s].
-        target: The extrapolation of its motion, which is corrected.
-    """
-    velocity, braking = target.velocity, norm(target.acceleration)
-    is_by_line = norm(fit.ways[HELD].coming) >= LINES_SHARE * fit.proven_mass * braking
-    turns_back = dot(velocity, velocity + target.acceleration * duration) <= 0.0
-    if turns_back and braking > HARD_BRAKING and not is_by_line:
-        share = max(norm(velocity) / (braking * duration), 2 / 3)  # of the step, until it stops
-        target.acceleration = velocity * ((3.0 * share - 4.0) / duration)
-        target.jerk = velocity * (6.0 * (1.0 - share) / (duration * duration))

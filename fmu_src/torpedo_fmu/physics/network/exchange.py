@@ -7,8 +7,9 @@ from ...runtime.records import temporary
 from ..lines.ends import IMMOVABLE, end_element, end_impedance
 from ..lines.mesh_sizes import MEMORY
 from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, inverse, isotropic, norm, times, trace
-from .body_fit import foresee_halt, foresee_motion, has_begun_to_fall
-from .found_body import catch_up, yield_as_body
+from .body_fit import has_begun_to_fall
+from .body_forecast import foresee_halt, foresee_motion
+from .found_body import make_up_last_step, yield_as_body
 from .landing import cushion_landing
 from .points import hold_still
 from .resolution import stop_filter
@@ -238,7 +239,7 @@ def begin_exchange(
     if not (attachment.steps_before_body or sends_mobility(body)):
         _expect_rest(attachment.state, inputs.Velocity, duration, target)
     if not body.has_been_mobile and (body.is_mobile or fit.has_been_let_go):
-        catch_up(network, point, interval, target)
+        make_up_last_step(network, point, interval, target)
     cushion_landing(network, point, target, earlier_acceleration, interval)
     _tell_lines_of_body(network, point)
     if sends_forecast(attachment):  # Closing a gap any faster would turn rounding into force.

@@ -11,18 +11,20 @@ import math
 from ...runtime.kernel import inlined, not_inlined
 from ..lines.catch_up import carries_wave, move_end
 from ..maths.vectors import ZERO, Vec, dot, isotropic, norm
-from .body_fit import EXTRAPOLATED, free_motion, has_begun_to_fall
+from .body_fit import EXTRAPOLATED, has_begun_to_fall
+from .body_forecast import free_motion
 from .state import NO_END, AttachmentState, Network, Point, end_at, members_of
 from .tracking import Cubic
 
-# A slack line cannot pay, and its end must not drift away from the body. So after this many steps
-# in arrears, as before a body is found, only this share of a debt is kept in each.
-ARREARS_STEPS, KEPT = 100, 0.95
+# A slack line cannot pay, and its end must not drift away from the body. So what is owed fades
+# once it has gone unpaid for this many steps, as it does before a body is found.
+ARREARS_STEPS = 100
+KEPT = 0.95  # the share of it that is then left after each step
 REPAYMENT_STEPS = 4.0
-# A repayment must not add to a peak. So it is at most half the force, and at most the first share
-# of it plus half of what it has yet to swing, beyond the second share for the line's own ripple.
+# A repayment must not add to a peak. For a force F that has S yet to swing before its crest, it is
+# at most CREST_SHARE F + (S - RIPPLE_SHARE F) / 2, which leaves room for the line's own ripple.
 CREST_SHARE, RIPPLE_SHARE = 0.004, 0.1
-# A loop of line falls with its body and cannot be pushed, so a late start is made up this gently.
+# A slack bight falls with its body and cannot be pushed, so a late start is made up this gently.
 FALL_BLEND_STEPS = 12.0
 
 
@@ -107,7 +109,7 @@ def _carry_waves(network: Network, point: Point, interval: float) -> bool:
 
 
 @not_inlined
-def catch_up(network: Network, point: Point, interval: float, target: Cubic) -> None:
+def make_up_last_step(network: Network, point: Point, interval: float, target: Cubic) -> None:
     """Move a point by what it missed in the last step, and its lines by the axial wave of that.
 
     Args:

@@ -146,18 +146,17 @@ def test_a_snap_that_rings_along_the_line_peaks_as_with_all_the_ports(
 @pytest.mark.parametrize("steps", [[5, 15], [2, 10], [10, 10, 1], [10] * 9 + [0.01, 9.99]])
 @pytest.mark.parametrize("all_ports", [False, True])
 def test_uneven_steps_create_no_energy(steps, all_ports):
-    values, _, peak = wire(100, -MASS * G * 100 / STIFFNESS)
+    values, _, peak = wire(100, 0.08)
     start = {"InitialPosition": values["PositionB"], "PadeyeOrigin": 1}
+    found = []
     with anchor(FINNED, start) as body, BareFmu("Cable", values | {"numElements": 20}) as cable:
         for step in np.resize(steps, 1500) / 1000:
             if all_ports:
                 cable["MobilityB"] = body["Mobility"]
                 cable["FreeAccelerationB"] = body["FreeAcceleration"]
                 body["ForceOffset"], body["ForceRate"] = cable["ForceOffsetB"], cable["ForceRateB"]
-            assert pulls(body, cable, THREE_PORTS, float(step), step)[0] < 1.05 * peak
-            if cable.time < 1:
-                first_peak = cable["MaxTension"]
-        assert cable["MaxTension"] == pytest.approx(first_peak, rel=0.02)
+            found.extend(pulls(body, cable, THREE_PORTS, float(step), step))
+    assert max(found) == pytest.approx(peak, rel=0.02)
 
 
 @pytest.mark.parametrize(("delay", "line_steps"), [(1, 1), (0, 5)])

@@ -397,3 +397,20 @@ def test_a_sudden_sine_on_an_undamped_spring_is_not_taken_for_a_body():
             VelocityA=lambda time: (0, 0, 0.2 * np.pi * np.cos(2 * np.pi * time)),
         )  # fmt: skip
     assert np.ptp(tensions[-100:]) == pytest.approx(2e5, rel=0.01)
+
+
+SEEN_LATE = pytest.mark.xfail(reason="each corner of a ramp of five steps is seen two steps late")
+
+
+@pytest.mark.parametrize("step", [0.005, 0.01, pytest.param(0.02, marks=SEEN_LATE)])
+def test_a_winch_that_starts_briskly_is_followed_and_not_caught_up_with(step):
+    """A mass on a spring, whose top gains a speed in a ramp."""
+    speed, ramp = 0.5, 0.1
+    values, frequency, weight = wire(100, 0)
+    swing = MASS * speed / ramp * 2 * np.sin(frequency * ramp / 2)
+    start, found = {"InitialPosition": values["PositionB"], "PadeyeOrigin": 1}, []
+    with anchor(FINNED, start) as body, BareFmu("Cable", values) as cable:
+        while cable.time < 1.5:
+            cable["RetractedSpeedA"] = speed * np.clip((cable.time - 0.5) / ramp, 0, 1)
+            found.extend(pulls(body, cable, THREE_PORTS, step, step))
+    assert max(found) == pytest.approx(weight + swing, rel=0.02)

@@ -169,7 +169,8 @@ def _answers_a_snap(fit: BodyFit, response: float) -> bool:
     A kink in a prescribed motion comes before that in the force, and not after it.
     """
     way = fit.ways[EXTRAPOLATED]
-    is_snap = way.third > SNAP_SHARE * norm(way.coming) and fit.known_steps > 1
+    is_snap = way.third > SNAP_SHARE * norm(way.coming)
+    is_snap &= fit.known_steps > (1 if fit.began_with_fall else HISTORY)
     is_snap &= way.third * way.third > SUDDEN_SHARE * way.squares
     return is_snap and response > LEAST_ANSWER and response**2 > SUDDEN_SHARE * fit.squares
 

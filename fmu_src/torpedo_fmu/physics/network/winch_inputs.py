@@ -88,7 +88,10 @@ def _plan_winch(winch: Winch, end: LineEnd, target: Cubic, interval: float, step
     if winch.is_catching_up:
         winch.is_catching_up = abs(gap) + abs(closing_speed) * step > 2.0 * BRAKING * step * step
     else:
-        winch.is_catching_up = abs(tracker.blend_acceleration.x) > GRAVITY
+        # An input that only sets off at less than g is seen up to two steps late, and leaves less.
+        unseen = 2.0 * interval
+        is_far = abs(gap) > GRAVITY * unseen**2 or abs(closing_speed) > GRAVITY * unseen
+        winch.is_catching_up = is_far and abs(tracker.blend_acceleration.x) > GRAVITY
     if winch.is_catching_up:
         gap -= 0.5 * closing_speed * step
         half_loss = 0.5 * BRAKING * step

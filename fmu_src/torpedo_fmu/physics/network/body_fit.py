@@ -69,6 +69,7 @@ class BodyFit(Record):
     steps: int  # that have been taken into the fit
     known_steps: int  # those of them that its evidence is from
     waited: float  # since the last inputs, if the master holds them for several steps [s]
+    least_mass: float  # of a body that the line could be coupled to, at the last step [kg]
     unevenness: float  # above 0 if the position has not followed the velocity of late [m/s]
     proven_mass: float  # of the body, once it is certain that there is one; until then 0 [kg]
     mobility: float  # of the body that has been found for found_body.py; 0 for none [1/kg]
@@ -118,9 +119,10 @@ def _add_step(way: ForceFit, fit: BodyFit, response: float) -> None:
 @inlined
 def fits(fit: BodyFit, way: ForceFit) -> bool:
     """Whether the end of `fit` has of late moved as a body that acts in this `way`."""
-    return (
-        fitted_mobility(way) * way.products > LEAST_FIT * fit.squares and way.miss < GREATEST_MISS
-    )
+    mobility = fitted_mobility(way)
+    is_telling = fit.began_with_fall or fit.known_steps > HISTORY + 1  # Any start fits at first.
+    is_close = mobility * way.products > LEAST_FIT * fit.squares and way.miss < GREATEST_MISS
+    return is_telling and is_close and mobility * fit.least_mass < 1.0
 
 
 @inlined
@@ -202,7 +204,7 @@ def fit_last_step(
     """
     _take_motion(fit, position, velocity, interval)
     response = _third_difference(fit.accelerations, fit.axis)
-    fit.squares = MEMORY * fit.squares + response * response
+    fit.squares, fit.least_mass = MEMORY * fit.squares + response * response, least_mass
     for way in range(WAYS):
         _add_step(fit.ways[way], fit, response)
     answers_a_snap = _answers_a_snap(fit, response)

@@ -168,7 +168,8 @@ def _tell_lines_of_body(network: Network, point: Point) -> None:
         end, survey = line.state.ends[index & 1], line.state.survey
         if end.holder_mass == 0.0 and not state.body.has_been_mobile:
             survey.calls_left = 0.0  # A body that has just been found may be in a snap already.
-        if end_element(line, index & 1).state.tension <= 0.0:
+        element = end_element(line, index & 1).state
+        if element.tension <= element.least_tension:
             survey.snap_wait, survey.calls_left = MEMORY, survey.calls_left * (survey.snap_wait > 0)
         end.holder_mass = mass if mass > 0.0 else end.holder_mass
         index = end_at(network, index).next_end

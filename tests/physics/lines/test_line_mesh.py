@@ -41,6 +41,11 @@ def test_the_fold_of_chain_or_rope_gives_the_tilt_and_offset_of_a_finer_mesh(num
     assert max(errors(number, figures(number), figures(number, 3)).values()) < 1
 
 
+@pytest.mark.parametrize("number", [452, 530])
+def test_the_snap_of_a_loop_of_rope_is_as_high_as_on_a_finer_mesh(number):
+    assert max(errors(number, figures(number), figures(number, 4)).values()) < 1
+
+
 @pytest.mark.parametrize("number", [275, 277, 650], ids=["rope-and-chain", "wire", "rope"])
 def test_a_peak_that_is_a_brief_snap_is_warned_of(number):
     found = figures(number)

@@ -24,6 +24,8 @@ WATCH_STEPS = 96  # in place of SURVEY_STEPS, if the survey serves only the warn
 STATIC_HALVINGS = 3  # between two static searches, since a coarse mesh places a bend only roughly
 LIGHT_END = 0.2  # at the seabed, an end node has at most this share of its body's mass
 DAMPED_SHARE = 0.125  # of the coarsest length: the viscosity that is kept through a snap
+# Only viscosity limits a snap in a loop of fibre rope, so there a mesh has as little as a fine one.
+ROPE_REFINEMENT = 4.0  # the least refinement whose viscosity such a loop keeps
 TALLEST_BODY = 30.0  # the body at an end that is higher above the seabed cannot strike it [m]
 CROWDED = 0.85  # beyond this share of the storage, bends get a coarser mesh
 
@@ -93,9 +95,12 @@ def _fit_damping(line: Line) -> None:
 
     It also quiets the mesh's own ringing, so it is lowered only while a snap is expected.
     """
-    may_snap = line.state.survey.snap_wait > 0.0
-    if may_snap != (line.mesh.damped_length > 0.0):
-        line.mesh.damped_length = DAMPED_SHARE * coarsest_length(line) if may_snap else 0.0
+    survey, mesh = line.state.survey, line.mesh
+    share = DAMPED_SHARE if survey.snap_wait > 0.0 else 0.0
+    if survey.rope_loop_wait > 0.0:
+        share *= min(line.constants.refinement / ROPE_REFINEMENT, 1.0)
+    if share != mesh.damped_share:
+        mesh.damped_share, mesh.damped_length = share, share * coarsest_length(line)
         lump_between(line, 0, line.constants.elements)
         find_rates(line)
 

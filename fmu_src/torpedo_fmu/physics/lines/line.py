@@ -71,7 +71,8 @@ class Mesh(Record):
     length: float  # unstretched, between the winches [m]
     shortest_element: float  # unstretched [m]
     damped_length: float  # longer elements have its viscosity; 0 for no such limit [m]
-    growth_rate: float  # of those lengths, relative to them [1/s]
+    damped_share: float  # that length over the coarsest, when it was set [1]
+    growth_rate: float  # of the lengths, relative to them [1/s]
     mass: float  # dry, between the winches [kg]
     stiffness: float  # of all the elements in series [N/m]
     wave_rate: float  # the highest wave speed over element length [1/s]
@@ -102,6 +103,7 @@ class Survey(Record):
     is_folding: bool  # a fold runs, or may start where the line is nearly slack
     fold_force: float  # if one runs, the highest mass per length x that speed squared; or 0 [N]
     snap_wait: float  # how much longer a snap is expected, since slack was last taken up [s]
+    rope_loop_wait: float  # how much longer fibre rope counts as a loop, since it was one [s]
     crowding: float  # the share by which bends are coarsened, for want of storage [1]
     bend_coarseness: float  # the greatest length yet of an element over what its bend needs [1]
     clay_coarseness: float  # the same for buried line [1]

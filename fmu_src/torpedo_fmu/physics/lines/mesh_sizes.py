@@ -17,6 +17,8 @@ NODE_ANGLE = 0.2  # the most that the line should turn at a node [rad]
 GRADING = 0.6  # the growth in the elements' length per length of line
 # Chain and rope that double back have no stiffness to round the fold, or the ripples that it sheds.
 LIMP_NODE_ANGLE, LIMP_GRADING = 0.14, 0.3  # in place of those two
+# Fibre rope, which is hardly denser than the water, needs short elements further from the fold.
+ROPE_GRADING, DENSEST_ROPE = 0.15, 2.0  # in place of LIMP_GRADING; its density over the water's
 TOUCHDOWN_SHARE = 0.5  # of the coarsest length
 QUICK_TOUCHDOWN_SHARE = 0.125  # the least that a touchdown asks for, when it moves quickly
 LANDING_JOLT = 0.25  # the square root of a landing node's jolt over the highest tension
@@ -29,7 +31,7 @@ END_ERROR = 0.003  # what a grounded end node's weight may add to its force, ove
 DOUBLING_BACK = math.cos(math.radians(100))  # of an element's direction to that of the first
 LEAST_LIMP_ELEMENT = 0.95  # the finest element is halved only if it stays over this, in diameters
 ROOMY, FULL = 0.55, 0.75  # the shares of the storage between which those finer lengths fade
-MEMORY = 30.0  # a touchdown, a body or slack that has gone is still allowed for this long [s]
+MEMORY = 30.0  # a touchdown, body, loop or slack that has gone is allowed for this long [s]
 
 
 @inlined
@@ -120,6 +122,15 @@ def _limp_share(line: Line) -> float:
 
 
 @inlined
+def _has_rope(line: Line) -> bool:
+    has_rope = False
+    for k in range(line.constants.section_count):
+        own = line.constants.sections[k].properties
+        has_rope |= own.mass < DENSEST_ROPE * own.displaced_mass
+    return has_rope
+
+
+@inlined
 def _bend_limits(line: Line, own: SectionProperties, limp_share: float) -> tuple[float, float]:
     """The most that a node with these `own` properties should turn [rad], and its least length."""
     refinement, finest = line.constants.refinement, 1.001 * finest_length(line, own)
@@ -132,7 +143,8 @@ def _bend_limits(line: Line, own: SectionProperties, limp_share: float) -> tuple
 def _grade_lengths(line: Line, limp_share: float) -> None:
     """Shorten the wanted lengths until they grow only gradually along the line."""
     nodes, last = nodes_of(line), line.constants.elements
-    grading = (GRADING + limp_share * (LIMP_GRADING - GRADING)) / line.constants.refinement
+    in_loop = ROPE_GRADING if _has_rope(line) else LIMP_GRADING
+    grading = (GRADING + limp_share * (in_loop - GRADING)) / line.constants.refinement
     for i in range(last):
         graded = nodes[i].sizing.wanted_length + grading * nodes[i].element.constants.length
         nodes[i + 1].sizing.wanted_length = min(nodes[i + 1].sizing.wanted_length, graded)
@@ -155,6 +167,8 @@ def find_wanted_lengths(line: Line, sea: Sea, elapsed: float) -> None:
     refinement, limp_share = line.constants.refinement, _limp_share(line)
     end_depth = depth_in_bed(sea, buried_end(line, sea)) if sea.soil.count else 0.0
     survey.snap_wait = max(survey.snap_wait - elapsed, 0.0)
+    is_rope_loop = limp_share > 0.0 and _has_rope(line)
+    survey.rope_loop_wait = MEMORY if is_rope_loop else max(survey.rope_loop_wait - elapsed, 0.0)
     is_buried = end_depth > line.constants.largest_diameter
     for i in range(last + 1):
         nodes[i].sizing.depth = depth_in_bed(sea, nodes[i].state.position)

@@ -170,7 +170,9 @@ def _tell_lines_of_body(network: Network, point: Point) -> None:
             survey.calls_left = 0.0  # A body that has just been found may be in a snap already.
         element = end_element(line, index & 1).state
         if element.tension <= element.least_tension:
-            survey.snap_wait, survey.calls_left = MEMORY, survey.calls_left * (survey.snap_wait > 0)
+            if survey.snap_wait == 0.0:
+                survey.calls_left = 0.0
+            survey.snap_wait = MEMORY
         end.holder_mass = mass if mass > 0.0 else end.holder_mass
         index = end_at(network, index).next_end
 

@@ -69,12 +69,9 @@ def check_exchange(
     if state.body.has_been_mobile or end == NO_END:
         return OK
     fit = state.body_fit
-    if (
-        is_last_input(state.tracker, inputs.Position, inputs.Velocity)
-        and fit.velocity != ZERO
-        and interval > 0.0
-    ):
-        fit.waited, fit.mobility = fit.waited + interval, 0.0  # The master has exchanged nothing.
+    is_stale = is_last_input(state.tracker, inputs.Position, inputs.Velocity)
+    if is_stale and fit.velocity != ZERO and interval > 0.0:  # The master has exchanged nothing.
+        fit.waited, fit.mobility, fit.has_been_let_go = fit.waited + interval, 0.0, False
         return OK
     if interval > 0.0:
         (stiffness, mass), since = stiffness_and_mass(network, point), fit.waited + interval

@@ -39,3 +39,9 @@ MAX_POINTS = 2000
 MAX_MOORING_ELEMENTS = 500_000  # in all its lines
 MOORING_STATIONS = 11  # on each of its lines
 NEVER = 1e30  # a time or a tension that is not reached
+
+# What counts as a flaw in the position of a line's end, in a series and in an FMU alike.
+LEAP, LEAP_SPEED = 0.25, 10.0  # no vessel departs from its motion by more [m], plus this [m/s]
+JUMP_ACCELERATION = 0.980665  # a jump departs by more than this would give in a step [m/s2]
+JUMP_STAIRS = 3.5  # and by this many stairs, if the position is rounded
+FADING_ACCELERATION = 0.04  # the most with which a jump is made up [m/s2]

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
-from ..physics.network.offset import FADING_ACCELERATION
-from ..physics.network.tracking import JUMP_ACCELERATION, JUMP_STAIRS, LEAP, LEAP_SPEED
+from ..limits import FADING_ACCELERATION, JUMP_ACCELERATION, JUMP_STAIRS, LEAP, LEAP_SPEED
 from .gaps import LongGapError, bridge_holds, bridge_straight_fills, is_motion
 from .rounding import FINEST, grid_of, without_rounding
 from .series import Series

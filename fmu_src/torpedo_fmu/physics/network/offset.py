@@ -2,11 +2,11 @@
 
 import math
 
+from ...limits import FADING_ACCELERATION
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, norm
 
-FADING_ACCELERATION = 0.04  # the most that a fading offset adds to the motion [m/s2]
 PEAK_SHARE = 0.23  # its greatest acceleration, over its first size times its rate squared
 QUICKEST_FADING = 2.0  # [1/s]
 FADED = 1e-9  # [m]

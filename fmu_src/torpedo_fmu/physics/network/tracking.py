@@ -2,6 +2,7 @@
 
 import math
 
+from ...limits import JUMP_ACCELERATION, JUMP_STAIRS, LEAP, LEAP_SPEED
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, minmod, norm
@@ -12,13 +13,11 @@ BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input 
 DRIFT_TIME = 0.2  # where a velocity is given, the position is regained over this time [s]
 DRIFT_ACCELERATION = 0.05 * GRAVITY  # or longer, if it would take more than this [m/s2]
 STAIR_ACCELERATION = 0.01 * GRAVITY  # the most with which a lone stair is followed [m/s2]
-LEAP, LEAP_SPEED = 0.25, 10.0  # no vessel departs from its motion by more [m], plus this [m/s]
 JUMP_RATIO = 3.0  # a slope this many times the expected one is a jump in the input
 # A moving position has jumped if it departs from its trend by this many times as much as of late.
 SURPRISE_RATIO, SURPRISE_MEMORY = 10.0, 0.9
-JUMP_ACCELERATION = 0.1 * GRAVITY  # and by more than this would take it in a step [m/s2]
-JUMP_STAIRS, STAIR_SURPRISE_RATIO = 3.5, 2.5  # a rounded one, by this many stairs and times
-LONE_STAIRS = 1.5  # one that may yet prove to be rounded, by this many
+STAIR_SURPRISE_RATIO = 2.5  # a rounded one, by this many times
+LONE_STAIRS = 1.5  # one that may yet prove to be rounded, by this many stairs
 REGAINING_TIME = 5.0  # for which its own rate then leads, as a given velocity would [s]
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from ..errors import InputError
 from ..limits import FADING_ACCELERATION, JUMP_ACCELERATION, JUMP_STAIRS, LEAP, LEAP_SPEED
 from .gaps import LongGapError, bridge_holds, bridge_straight_fills, is_motion
-from .rounding import FINEST, grid_of, without_rounding
+from .noise import noise_of, unrounded_times
+from .rounding import FINEST, Grid, grid_of, without_rounding
 from .series import Series
 
 _FEWEST_ROWS = 30  # A shorter table is a schedule that someone typed.
@@ -18,6 +19,8 @@ _LEAST_JUMP = 1e-3  # In metres.
 _JUMP_RATIO = 2.5  # A jump is this many times as great as the second differences around it.
 _CLEAR_OF_JUMP = [1, 1, 1, 0, 0, 0, 0, 1, 1]  # Those of them that it or a spike leaves unchanged.
 _IF_REAL = "If the end really moved so, connect its velocity too, and the record is kept"
+_NOISE_BOUND = 3.5  # No row is taken to be further from the motion, in standard deviations.
+_CLEAR_STAIR, _FEWEST_STAIRS = 0.02, 4.5  # Fewer stairs than this, of more metres, may be real.
 _LISTED = 5  # A warning gives the times of this many repairs.
 _MOVING_TIME = 1.0  # A record is moving if it changes within this many seconds on either side.
 
@@ -27,14 +30,14 @@ def recorded_motion(
 ) -> Series:
     """Return the motion of which `series` is a record, or `series` itself if that has no flaw.
 
-    Short gaps that were filled are bridged, jumps are spread out, and rounding is smoothed away.
+    Short filled gaps are bridged, jumps are spread out, and rounding and noise are smoothed.
 
     Args:
         series: One coordinate of a position.
         port: The input that it drives, for messages.
         warn: Is told of any change that is more than rounding.
-        has_velocity: Whether its velocity is given too. The end then follows that, so only the
-            rounding is taken out.
+        has_velocity: Whether its velocity is given too. The end then follows that, so only
+            rounding and noise are taken out.
 
     Raises:
         InputError: If it has a long gap that was filled, or a leap that no vessel can make.
@@ -43,25 +46,43 @@ def recorded_motion(
         return series
     if np.median(np.diff(series.times)) > _SCHEDULE_GAP:
         return series
+    name = f"{port}: {series.source}"
     if has_velocity:
-        return _only_smoothed(series)
+        return _only_smoothed(series, name, warn)
     times, values = _without_repeats(series.times, series.values)
+    times = unrounded_times(times, values)
     try:
-        values = _repaired(times, values, f"{port}: {series.source}", warn)
+        values = _repaired(times, values, name, warn)
     except LongGapError as gap:
         raise InputError(
-            f"{port}: {series.source} is held or runs straight from about t = {gap.start:.6g} s to "
-            f"{gap.end:.6g} s, like a filled gap that is too long to bridge. Run the parts before "
+            f"{name} is held or runs straight from about t = {gap.start:.12g} s to "
+            f"{gap.end:.12g} s, like a filled gap that is too long to bridge. Run the parts before "
             "and after it separately, or delete the rows between to join its ends with a curve "
             f"(with a straight line if the series is read as linear). {_IF_REAL}"
         ) from None
-    if np.array_equal(values, series.values):
+    if np.array_equal(values, series.values) and np.array_equal(times, series.times):
         return series
     return replace(series, times=times, values=values)
 
 
-def _only_smoothed(series: Series) -> Series:
-    if (grid := grid_of(series.times, series.values)) is None:
+def _uncertainty(
+    times: np.ndarray, values: np.ndarray, name: str, warn: Callable[[str], object]
+) -> Grid | None:
+    """The rounding of a record or, if its noise is greater, a grid whose errors cover that."""
+    grid, noise = grid_of(times, values), noise_of(times, values)
+    if noise > (0.0 if grid is None else grid.rounding * grid.resolution):
+        warn(f"{name} has a noise of about {noise:.1g} m from row to row, so it was smoothed")
+        return Grid(_NOISE_BOUND * noise, 1.0)
+    if grid and grid.resolution > max(_CLEAR_STAIR, np.ptp(values) / _FEWEST_STAIRS):
+        warn(
+            f"{name} moves by a few stairs of {grid.resolution:.2g} m, which were smoothed as "
+            "rounding. If they are real steps, read the series with :step"
+        )
+    return grid
+
+
+def _only_smoothed(series: Series, name: str, warn: Callable[[str], object]) -> Series:
+    if (grid := _uncertainty(series.times, series.values, name, warn)) is None:
         return series
     is_measured = np.ones(len(series.times), bool)
     return replace(series, values=without_rounding(series.times, series.values, grid, is_measured))
@@ -73,7 +94,7 @@ def _repairs(times: np.ndarray, moves: np.ndarray, least: float) -> str:
     if not moved.size:
         return ""
     starts = moved[np.diff(moved, prepend=-np.inf) > _MOVING_TIME]
-    listed = ", ".join(f"{time:.6g}" for time in starts[:_LISTED])
+    listed = ", ".join(f"{time:.12g}" for time in starts[:_LISTED])
     more = f" and {len(starts) - _LISTED} later times" if len(starts) > _LISTED else ""
     return (
         f"seems to have a filled gap or a jump at about t = {listed} s{more}, so it was smoothed"
@@ -85,7 +106,7 @@ def _repaired(
     times: np.ndarray, values: np.ndarray, name: str, warn: Callable[[str], object]
 ) -> np.ndarray:
     """The `values` of the record that messages call `name`, without their flaws."""
-    grid = grid_of(times, values)
+    grid = _uncertainty(times, values, name, warn)
     unit = FINEST if grid is None else 2 * grid.rounding * grid.resolution
     given = (values - values[0]) / unit
     levels, is_guessed = bridge_holds(times, given, unit)
@@ -93,7 +114,7 @@ def _repaired(
     is_leap = np.abs(jumps) > LEAP + LEAP_SPEED * (times[rows] - times[rows - 1])
     if is_leap.any():
         raise InputError(
-            f"{name} jumps by {jumps[is_leap][0]:.3g} m at t = {times[rows[is_leap][0]]:.6g} s, "
+            f"{name} jumps by {jumps[is_leap][0]:.3g} m at t = {times[rows[is_leap][0]]:.12g} s, "
             "further than any vessel can move between two rows. Delete a spike's rows, or correct "
             "the offset of the rows that follow"
         )

@@ -59,8 +59,8 @@ def _may_be_held(times: np.ndarray, levels: np.ndarray) -> np.ndarray:
     return np.asarray(~is_new & is_stall[np.cumsum(is_new) - 1])
 
 
-def _off_chord(times: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """How far each inner row lies from the straight line between its two neighbours."""
+def off_chord(times: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """How far each inner row of `values` at `times` is off the line between its neighbours."""
     share = (times[1:-1] - times[:-2]) / (times[2:] - times[:-2])
     return values[1:-1] - values[:-2] - share * (values[2:] - values[:-2])
 
@@ -71,14 +71,15 @@ def grid_of(times: np.ndarray, values: np.ndarray) -> Grid | None:
     Only the changes on either side of a bend count. Those of a rounded record differ by whole
     resolutions, whereas those of an exact one pass through every fraction in between.
     """
-    changes, offsets = np.diff(values), np.append(_off_chord(times, values), 0.0)
+    changes, offsets = np.diff(values), np.append(off_chord(times, values), 0.0)
     rows = np.flatnonzero(np.abs(np.diff(changes)) > FINEST / 2)
     if len(rows) > _SAMPLE:  # A regular stride could fall in step with a periodic motion.
         rows = np.random.default_rng(0).choice(rows, _SAMPLE, replace=False)
     pairs = np.array([changes[rows], changes[rows + 1]])
     bends = np.abs(pairs[1] - pairs[0])
     lengths = np.concatenate([bends, np.abs(pairs).ravel()])
-    roughness = np.abs(np.diff(values, 6)).max()
+    sixths = np.abs(np.diff(values, 6))
+    roughness, at_bends = sixths.max(), sixths[np.clip(rows - 2, 0, len(sixths) - 1)]
     zigzags = np.abs([offsets[rows], offsets[rows + 1]])[:, offsets[rows] * offsets[rows + 1] < 0]
 
     # No grid far above this could pass the tests below, so an exact record costs little.
@@ -97,6 +98,8 @@ def grid_of(times: np.ndarray, values: np.ndarray) -> Grid | None:
             0.99 * FINEST < resolution < 1.01 * _COARSEST
             and has_stair
             and roughness > 8 * resolution
+            # One corner is as rough as that, but rounding is rough wherever the record bends.
+            and np.quantile(at_bends, 0.7) > 3 * resolution
             and misses.size >= _LEAST_SHARE * pairs.size
             # A few changes could agree by chance, so they must agree more closely.
             and np.cos(2 * np.pi * moving).mean()

@@ -134,3 +134,30 @@ def test_a_repair_is_reported_and_a_record_that_has_its_velocity_is_kept():
     warnings, depth = run(given, given.rate())
     assert not any("filled gap" in warning for warning in warnings)
     assert depth == pytest.approx(given.at(20.5), abs=0.01)
+
+
+@pytest.mark.parametrize(("step", "noise"), [(0.01, 2e-4), (0.01, 1e-3), (0.05, 1e-3), (0.1, 5e-3)])
+@pytest.mark.parametrize("digits", [4, 12])
+def test_a_sensors_noise_is_smoothed_and_reported(step, noise, digits):
+    times, warnings = np.arange(0, 32, step), []
+    exact = heave(times, 6)
+    noisy = (exact + np.random.default_rng(6).normal(0, noise, len(times))).round(digits)
+    assert peak(times, noisy) == pytest.approx(peak(times, exact), rel=0.02)
+    recorded_motion(Series(times, noisy), "z", warnings.append)
+    assert ["has a noise" in warning for warning in warnings] == [True]
+
+
+def test_rounded_time_stamps_give_the_exact_peak_and_truly_uneven_ones_are_kept():
+    times = np.arange(0, 32, 1 / 30)
+    exact = heave(times, 7)
+    assert peak(times.round(2), exact.round(4)) == pytest.approx(peak(times, exact), rel=0.02)
+    uneven = Series(times.round(2), heave(times.round(2), 7))
+    assert recorded_motion(uneven, "z", print) is uneven
+
+
+@pytest.mark.parametrize(("step", "period"), [(0.5, 10), (0.2, 5)])
+@pytest.mark.parametrize("amplitude", [0.5, 1, 1.5, 2, 3])
+def test_an_exact_sine_that_stops_is_not_taken_for_a_rounded_one(step, period, amplitude):
+    times = np.arange(0, 120, step)
+    exact = Series(times, amplitude * np.sin(2 * np.pi * np.minimum(times, 53) / period))
+    assert np.abs(recorded_motion(exact, "z", print).values - exact.values).max() < 1e-3

@@ -7,6 +7,7 @@ import numpy as np
 from .rounding import off_chord
 
 _HARMLESS = 0.01  # Noise is left alone if it gives less acceleration than this, in m/s2.
+_LONGEST_GAP = 0.26  # Between rows further apart, in seconds, short waves look like noise.
 _GREATEST_SHARE = 0.1  # of the record's standard deviation. Above it, the roughness is the motion.
 _MEDIAN_SHARE = 0.6745  # The median size of normal noise, in standard deviations.
 
@@ -18,7 +19,7 @@ def noise_of(times: np.ndarray, values: np.ndarray) -> float:
     """
     spans = np.diff(times)
     gap = float(np.median(spans))
-    if np.mean(np.abs(spans - gap) < 1e-3 * gap) < 0.9:
+    if gap > _LONGEST_GAP or np.mean(np.abs(spans - gap) < 1e-3 * gap) < 0.9:
         return 0.0
     lower, higher = (
         float(np.median(np.abs(np.diff(values, order))))

@@ -18,6 +18,7 @@ ROUNDINGS = {
     "a row off the grid": lambda z: z.round(2) + 0.005 * (np.arange(len(z)) == 2 * len(z) // 3),
     "every second value": lambda z: np.repeat(z[::2], 2).round(2),
 }
+COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1), ("every second value", 0.05)}
 
 
 def heave(times, seed):
@@ -38,9 +39,12 @@ def stream(depths, steps, speeds=None):
     return np.transpose(rows)
 
 
-def assert_same_peak(found, exact, is_rounded):
-    """What is left of the stairs is held to the limit for a converged peak tension."""
-    assert 0.98 < found.max() / exact.max() < (1.1 if is_rounded else 1.02)
+def assert_same_peak(found, exact, is_coarse=False):
+    """Coarse stairs miss 2%, and must still meet the limit for a converged peak tension."""
+    ratio = found.max() / exact.max()
+    if is_coarse and 1.02 < ratio < 1.1:
+        pytest.xfail(f"the stairs add {ratio - 1:.1%}")
+    assert 0.98 < ratio < 1.02
 
 
 @pytest.mark.parametrize("step", [0.1, 0.05, 0.01])
@@ -48,7 +52,8 @@ def assert_same_peak(found, exact, is_rounded):
 def test_a_rounded_position_gives_nearly_the_exact_peak(seed, kind, step):
     times = step * np.arange(round(40 / step))
     exact = heave(times, seed)
-    assert_same_peak(stream(ROUNDINGS[kind](exact), step)[0], stream(exact, step)[0], True)
+    found = stream(ROUNDINGS[kind](exact), step)[0]
+    assert_same_peak(found, stream(exact, step)[0], (kind, step) in COARSE)
 
 
 @pytest.mark.parametrize("step", [0.1, 0.01])
@@ -60,14 +65,38 @@ def test_a_rounded_position_is_followed_within_a_few_stairs_and_with_no_delay(st
 def test_a_crest_that_is_passed_with_no_change_is_not_a_stop():
     for seed in range(300, 308):
         exact = heave(0.1 * np.arange(400), seed)
-        assert_same_peak(stream(exact.round(4), 0.1)[0], stream(exact, 0.1)[0], False)
+        assert_same_peak(stream(exact.round(4), 0.1)[0], stream(exact, 0.1)[0])
 
 
-@pytest.mark.xfail(reason="a filter that keeps up with 2.5 m/s2 passes much of the rounding")
 def test_quick_motion_that_is_rounded_gives_nearly_the_exact_peak():
     times = 0.02 * np.arange(1500)
     exact = 5 + 0.1 * np.sin(np.minimum(times / 20, 1) * np.pi / 2) ** 2 * np.sin(5 * times)
-    assert_same_peak(stream(exact.round(2), 0.02)[0], stream(exact, 0.02)[0], True)
+    assert_same_peak(stream(exact.round(2), 0.02)[0], stream(exact, 0.02)[0], is_coarse=True)
+
+
+@pytest.mark.parametrize("frequency", [0.6, 1.0])
+def test_a_rounded_heave_that_sets_off_at_once_does_not_ring(frequency):
+    exact = 6 - np.cos(frequency * 0.01 * np.arange(2000))
+    assert_same_peak(stream(exact.round(2), 0.01)[0], stream(exact, 0.01)[0])
+
+
+def test_a_body_that_takes_the_force_and_sends_a_rounded_position_comes_to_rest():
+    """A mass of 200 t is on a spring of 100 kN/m with 1% of critical damping, and gets a push."""
+    swings = []
+    for digits in (12, 2):
+        depth, speed, depths = 5.0, 0.0, []
+        with BareFmu("Cable", CHAIN | {"PositionB": (0, 0, depth)}) as cable:
+            at_rest = cable["ForceB"][2]
+            for time in 0.02 * np.arange(7500):
+                cable["PositionB"] = (0, 0, round(depth, digits))
+                cable.step(0.02)
+                push = 3e4 * np.sin(np.pi * time / 6) ** 2 * (time < 6)
+                force = cable["ForceB"][2] - at_rest + push - 1e5 * (depth - 5) - 2830 * speed
+                speed += 0.02 * force / 2e5
+                depth += 0.02 * speed
+                depths.append(depth)
+        swings.append(np.ptp(depths[-500:]))
+    assert swings[1] == pytest.approx(swings[0], abs=0.01)
 
 
 @pytest.mark.parametrize("steps", [[0.05], [0.02, 0.04, 0.02, 0.06]], ids=["even", "uneven"])
@@ -89,7 +118,7 @@ def test_the_filter_lets_go_gently_when_the_rounding_ends():
     times = 0.05 * np.arange(900)
     exact = heave(times, 7)
     tensions, depths = stream(np.where(times < 25, exact.round(2), exact), 0.05)
-    assert_same_peak(tensions, stream(exact, 0.05)[0], True)
+    assert_same_peak(tensions, stream(exact, 0.05)[0])
     assert depths[-1] == pytest.approx(heave(45, 7), abs=1e-3)
 
 
@@ -103,7 +132,7 @@ def test_a_jump_of_ten_centimetres_just_before_the_peak_leaves_it_alone(kind, ju
     tensions = stream(exact, step, speeds)[0]
     jumping = exact + jump * (times > times[tensions.argmax()] - 0.5)
     found = stream(jumping.round(2) if kind == "rounded" else jumping, step, speeds)[0]
-    assert_same_peak(found, tensions, kind == "rounded")
+    assert_same_peak(found, tensions, (kind, jump, step) == ("rounded", -0.1, 0.1))
 
 
 @pytest.mark.parametrize("digits", [2, 12])
@@ -111,4 +140,4 @@ def test_a_spike_of_one_value_is_left_out(digits):
     times = 0.02 * np.arange(1500)
     exact = heave(times, 201)
     spiked = exact.round(digits) + 0.1 * (np.arange(len(times)) == 1200)
-    assert_same_peak(stream(spiked, 0.02)[0], stream(exact, 0.02)[0], digits == 2)
+    assert_same_peak(stream(spiked, 0.02)[0], stream(exact, 0.02)[0])

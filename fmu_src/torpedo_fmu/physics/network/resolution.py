@@ -2,16 +2,13 @@
 
 A stiff line turns each stair into a blow. So where no velocity is given, and the position's changes
 are multiples of one length or come after rests, their size is taken as the record's resolution. The
-motion is then estimated by a filter of position, velocity and acceleration, which is just quick
-enough to stay within about one stair. It is lightly damped, which passes least of the rounding.
-A low-pass would pass less still, but only by delaying the motion by tens of stairs.
+motion is then estimated from them, as swing.py describes.
 """
-
-import math
 
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
-from ..maths.vectors import ZERO, Vec, clamp, dot, norm
+from ..maths.vectors import ZERO, Vec, dot, norm
+from .swing import Swing, follow_swing, forget_frequency, start_swing
 
 MOST_STAIRS = 200.0  # a change of more stairs than this in one step counts as smooth
 MOST_PROVEN_STAIRS = 1e4  # or than this, once the input is known to be rounded
@@ -23,13 +20,6 @@ UNIT_MEMORY = 0.8  # the share of its estimate that the unit keeps at each such 
 MOST_STRAYS, STRAY_MEMORY = 2.5, 0.9
 HELD_MEMORY = 0.95  # the share of its resolution that a held signal keeps at each change
 LONGEST_REST = 5.0  # stairs that are further apart than this are lone ones [s]
-GENTLE_JERK = 0.22  # the filter is never too slow to follow this within the resolution [m/s3]
-STEADY_ERROR = 0.35  # the filter's rate holds at this squared error, in squared resolutions
-# Its poles, over its rate: a real one, and a pair. Between these two values of the rate x the step,
-# they move to -1, since a filter that is nearly as quick as its input would ring.
-REAL_POLE, PAIR_DECAY, PAIR_FREQUENCY = 0.9, 0.22, 1.03
-SLOW_PROGRESS, QUICK_PROGRESS = 0.4, 1.2
-ADAPTATION = 0.2  # how quickly that rate follows the error, beside the rate itself
 
 
 class StairFilter(Record):
@@ -44,16 +34,13 @@ class StairFilter(Record):
     unit: Vec  # along each axis, the length of which its changes are multiples; or 0 [m]
     held_stair: float  # the recent height of the stairs that came after a rest [m]
     resolution: float  # the last that was found [m]
-    rate: float  # of the filter; 0 while it is not in use [1/s]
-    position: Vec  # [m]
-    velocity: Vec  # [m/s]
-    acceleration: Vec  # [m/s2]
+    swing: Swing  # the estimate of the motion
 
 
 @inlined
 def is_rounded(stairs: StairFilter) -> bool:
     """Whether the input of `stairs` is known to be rounded or held, and not merely to be steady."""
-    return stairs.turns >= PROVING_TURNS and stairs.rate > 0.0
+    return stairs.turns >= PROVING_TURNS and stairs.swing.rate > 0.0
 
 
 @kernel
@@ -104,14 +91,14 @@ def _unit_after(
 @inlined
 def stop_filter(stairs: StairFilter) -> None:
     """Take the input of `stairs` as smooth."""
-    stairs.unit, stairs.held_stair, stairs.rate = ZERO, 0.0, 0.0
+    stairs.unit, stairs.held_stair, stairs.swing.rate = ZERO, 0.0, 0.0
     stairs.has_flickered, stairs.turns, stairs.strays = False, 0, 0.0
 
 
 @inlined
 def _count_turns(stairs: StairFilter, change: Vec, interval: float) -> None:
     """Count the reversals of the jerk by a stair or more, unless uneven steps explain them."""
-    if stairs.rate > 0.0 and stairs.turns < PROVING_TURNS:
+    if stairs.swing.rate > 0.0 and stairs.turns < PROVING_TURNS:
         bend, least = change - stairs.last_change, 0.5 * norm(stairs.unit)
         turn = dot(bend - stairs.last_bend, stairs.last_bend - stairs.earlier_bend)
         unexplained = change - stairs.last_change * (interval / stairs.last_interval)
@@ -124,7 +111,7 @@ def _count_turns(stairs: StairFilter, change: Vec, interval: float) -> None:
 def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float:
     """The resolution [m]; 0 if the input is smooth, or has made only a lone stair."""
     unit, last, has_changed = stairs.unit, stairs.last_change, change != ZERO
-    is_repeated = stairs.rate > 0.0 or (has_changed and unit != ZERO)
+    is_repeated = stairs.swing.rate > 0.0 or (has_changed and unit != ZERO)
     _count_turns(stairs, change, interval)
     stairs.last_change, stairs.rest = change, 0.0 if has_changed else stairs.rest + interval
     bend, last_bend = change - last, stairs.last_bend
@@ -153,24 +140,6 @@ def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float
     return max(norm(stairs.unit), stairs.held_stair) if is_repeated else 0.0
 
 
-@inlined
-def _gains(progress: float) -> tuple[float, float, float]:
-    """The shares of an error that go to the position, its change in a step, and the change of that.
-
-    `progress` is the filter's rate times the step.
-    """
-    slow = clamp((QUICK_PROGRESS - progress) / (QUICK_PROGRESS - SLOW_PROGRESS), 0.0, 1.0)
-    real = 1.0 - math.exp(-progress * (1.0 + slow * (REAL_POLE - 1.0)))
-    kept, angle = (
-        math.exp(-progress * (1.0 + slow * (PAIR_DECAY - 1.0))),
-        slow * PAIR_FREQUENCY * progress,
-    )
-    along, across = 1.0 - kept * math.cos(angle), kept * math.sin(angle)
-    pair = along * along + across * across
-    products, product = pair + 2.0 * along * real, pair * real
-    return real + 2.0 * along - products + product, products - 1.5 * product, product
-
-
 @kernel
 def filter_stairs(
     stairs: StairFilter, position: Vec, change: Vec, earlier: tuple[Vec, Vec], interval: float
@@ -186,21 +155,12 @@ def filter_stairs(
     """
     resolution = _find_resolution(stairs, change, interval)
     if resolution < FINEST_STAIR:
-        stairs.rate = 0.0
+        stairs.swing.rate = 0.0
         return False
-    slowest, stairs.resolution = (GENTLE_JERK / resolution) ** (1 / 3), resolution
-    if stairs.rate == 0.0:
-        stairs.position, stairs.rate = position - change, slowest
-        stairs.velocity, stairs.acceleration = earlier
-    stairs.position += (stairs.velocity + stairs.acceleration * (0.5 * interval)) * interval
-    stairs.velocity += stairs.acceleration * interval
-    error, progress = position - stairs.position, stairs.rate * interval
-    # A quick filter's forecast has rounding of its own, which must not make it quicker still.
-    excess = (norm(error) / resolution) ** 2 * math.exp(-3.0 * progress) - STEADY_ERROR
-    rate = stairs.rate * math.exp(min(ADAPTATION * min(excess, 6.0) * progress, 1.0))
-    stairs.rate = clamp(rate, min(slowest, 2.0 / interval), 2.0 / interval)
-    first, second, third = _gains(stairs.rate * interval)
-    stairs.position += error * first
-    stairs.velocity += error * (second / interval)
-    stairs.acceleration += error * (third / (interval * interval))
+    stairs.resolution = resolution
+    if stairs.swing.rate == 0.0:
+        start_swing(stairs.swing, position - change, earlier[0], earlier[1])
+    if not is_rounded(stairs):  # A steady speed looks like stairs too, and its start like a swing.
+        forget_frequency(stairs.swing)
+    follow_swing(stairs.swing, position, resolution, interval)
     return True

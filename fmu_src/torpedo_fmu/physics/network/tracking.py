@@ -8,8 +8,10 @@ from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, minmod, norm
 from .offset import Offset, add_offset, fade_offset, offset_jerk
 from .resolution import StairFilter, filter_stairs, is_rounded, stop_filter
+from .swing import swing_jerk
 
 BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input noise to the line
+STAIR_BLEND = 4.0  # on stairs, it is closed over this many of the filter's time constants
 DRIFT_TIME = 0.2  # where a velocity is given, the position is regained over this time [s]
 DRIFT_ACCELERATION = 0.05 * GRAVITY  # or longer, if it would take more than this [m/s2]
 STAIR_ACCELERATION = 0.01 * GRAVITY  # the most with which a lone stair is followed [m/s2]
@@ -108,7 +110,7 @@ def _leave_out_jump(tracker: Tracker, position: Vec, velocity: Vec, interval: fl
         is_moving = is_known = True
     else:
         expected = history.mean_velocity + history.slope * interval
-        least += LONE_STAIRS * stairs.resolution / interval if stairs.rate > 0.0 else 0.0
+        least += LONE_STAIRS * stairs.resolution / interval if stairs.swing.rate > 0.0 else 0.0
         is_moving = is_moving and history.moves_without_velocity > 3
     departure = travel - expected * interval
     surprise = norm(departure) / interval
@@ -237,13 +239,13 @@ def follow_driven(
         fade_offset(offset, interval)
     if history.jump != ZERO:
         change -= history.jump
-        stairs.position += history.jump
+        stairs.swing.position += history.jump
         add_offset(offset, -history.jump, ZERO)
     if had_velocity or velocity != ZERO or interval <= 0.0:
         stop_filter(stairs)
     elif filter_stairs(stairs, position, change, earlier, interval):
-        out.position, out.velocity = stairs.position, stairs.velocity
-        out.acceleration, out.jerk = stairs.acceleration, ZERO
+        out.position, out.velocity = stairs.swing.position, stairs.swing.velocity
+        out.acceleration, out.jerk = stairs.swing.acceleration, swing_jerk(stairs.swing)
     elif was_rounded:  # The filter leaves the end a few stairs off, which is made up gently too.
         reached, speed, _ = motion_on(tracker.path, interval)
         behind = reached - out.position - offset.position
@@ -260,9 +262,9 @@ def _blend_time_for_stairs(tracker: Tracker, time: float, step: float, gap: floa
         tracker.had_stairs = False
         return BLEND_STEPS * step if had_stairs else time  # a smooth start was taken for a stair
     is_sharp = stairs.rest == 0.0 and 6.0 * gap > STAIR_ACCELERATION * time * time
-    tracker.had_stairs |= stairs.rate > 0.0 or is_sharp
-    if stairs.rate > 0.0:
-        return max(BLEND_STEPS * step, BLEND_STEPS / stairs.rate)
+    tracker.had_stairs |= stairs.swing.rate > 0.0 or is_sharp
+    if stairs.swing.rate > 0.0:
+        return max(BLEND_STEPS * step, STAIR_BLEND / stairs.swing.rate)
     return math.sqrt(6.0 * gap / STAIR_ACCELERATION) if is_sharp else time
 
 

@@ -8,40 +8,13 @@ from fmpy.fmi1 import FMICallException
 
 from anchor_rig import FINNED, anchor
 from bare_fmu import BareFmu
-from line_tools import G, follow, plain_line, wet_weight
+from line_tools import G, plain_line
 from mooring_rig import PLAIN, MooringKernels, coupled, fixed, line, network
+from three_ports import MASS, STIFFNESS, THREE_PORTS, TOP, pulls, wire
 from torpedo_fmu import load, simulate
 from torpedo_fmu.cosim.master import initial_values
 from torpedo_fmu.slaves.block import ModelError
 from validation.ports import hanging_body, peaks
-
-MASS, STIFFNESS, LINE_MASS, TOP, STRETCH = 8e4, 7e8, 34.0, -500.0, 0.01
-
-
-def wire(length, stretch=STRETCH, line_mass=LINE_MASS):
-    """80 t hangs in air, a little below its balance. Returns the line, and the closed forms."""
-    spring, own_mass = STIFFNESS / length, line_mass * length
-    depth = TOP + length + G * (MASS + own_mass / 2) / spring + stretch
-    values = plain_line(length, 0, line_mass, STIFFNESS, PositionA=(0, 0, TOP))
-    frequency = np.sqrt(spring / (MASS + own_mass / 3))
-    return values | {"PositionB": (0, 0, depth)}, frequency, MASS * (G + frequency**2 * stretch)
-
-
-def pulls(body, cable, ports, step, duration):
-    """Step both, wired by pairs of the body's and the line's ports, of which the last is force."""
-    *motions, (force_input, force) = ports
-    found = []
-    for _ in range(round(duration / step)):
-        for output, motion in motions:
-            cable[motion] = body[output]
-        body[force_input] = pull = cable[force]
-        found.append(np.linalg.norm(pull))
-        body.step(step)
-        cable.step(step)
-    return np.array(found)
-
-
-THREE_PORTS = [("Position", "PositionB"), ("Velocity", "VelocityB"), ("Force", "ForceB")]
 
 
 def hang(values, step, duration):
@@ -289,128 +262,3 @@ def test_a_vessel_that_pulls_on_a_stiff_line_gains_no_energy(point):
     converged = swing(0.005)
     assert swing(0.05) == pytest.approx(converged, rel=0.05)
     assert swing(0.05, ExtrapolatesForce=False) > 1.1 * converged
-
-
-def speeds(model, forces, **settings):
-    with BareFmu(model, settings) as body:
-        found = []
-        for force in forces:
-            body["Force"] = force, 0, 0
-            body.step(0.01)
-            assert body["Force"][0] == force
-            found.append(body["Velocity"][0])
-        return np.array(found)
-
-
-@pytest.mark.parametrize("model", ["TorpedoAnchor", "Vessel"])
-@pytest.mark.parametrize(
-    "forces",
-    [[0] * 5 + [1] * 5 + [-2, 3, 3], np.clip(np.arange(30) * 0.07 - 0.3, 0, 1)],
-    ids=["steps", "ramp"],
-)
-def test_steps_and_ramps_are_applied_as_given(model, forces):
-    forces = 100.0 * np.array(forces)
-    assert np.array_equal(speeds(model, forces), speeds(model, forces, ExtrapolatesForce=False))
-
-
-def test_a_step_in_a_smooth_force_does_not_overshoot():
-    forces = np.sin(0.1 * np.arange(40)) + 100.0 * (np.arange(40) >= 20)
-    applied = np.diff(speeds("TorpedoAnchor", forces, InitialPosition=(0, 0, TOP), GivenMass=MASS))
-    assert (applied * MASS / 0.01).max() == pytest.approx(forces.max(), rel=1e-3)
-
-
-@pytest.mark.parametrize("lag", [0.5, 1, 2, 5])
-def test_a_step_through_a_first_order_lag_does_not_overshoot(lag):
-    forces = 100.0 * (1 - np.exp(-np.maximum(np.arange(40) - 5, 0) / lag))
-    applied = np.diff(speeds("TorpedoAnchor", forces, InitialPosition=(0, 0, TOP), GivenMass=MASS))
-    assert (applied * MASS / 0.01).max() == pytest.approx(forces.max(), rel=0.005)
-
-
-EDGES = {
-    "cosine": lambda x: 0.5 - 0.5 * np.cos(np.pi * np.clip(x, 0, 1)),
-    "quintic": lambda x: np.polyval([6, -15, 10, 0, 0, 0], np.clip(x, 0, 1)),
-    "tanh": lambda x: 0.5 + 0.5 * np.tanh(4 * x - 2),
-    "straight": lambda x: np.clip(x, 0, 1),
-}
-
-
-@pytest.mark.parametrize("edge", EDGES)
-@pytest.mark.parametrize("swell", [0, 1])
-def test_a_step_that_is_spread_over_a_few_steps_does_not_overshoot(edge, swell):
-    count = np.arange(45)
-    for width in (1.5, 2, 2.5, 3, 4, 6):
-        for start in (20, 20.3, 20.5, 20.8):
-            forces = swell * np.sin(0.1 * count) + 100 * EDGES[edge]((count - start) / width)
-            found = speeds("TorpedoAnchor", forces, InitialPosition=(0, 0, TOP), GivenMass=MASS)
-            assert (np.diff(found) * MASS / 0.01).max() < 1.005 * forces.max(), (width, start)
-
-
-@pytest.mark.parametrize("slack", [-0.1, 0, 0.05])
-@pytest.mark.parametrize("phase", [0, 1, np.pi / 2])
-def test_a_driven_end_is_sent_the_true_force_through_snaps(slack, phase):
-    frequencies = np.array([9.0, 14.0, 23.0])
-
-    def position(time):
-        return 0, 0, 100 - slack + 0.02 * (np.cos(phase) - np.cos(frequencies * time + phase)).sum()
-
-    def velocity(time):
-        return 0, 0, 0.02 * (frequencies * np.sin(frequencies * time + phase)).sum()
-
-    start = {"PositionB": position(0), "VelocityB": velocity(0)}
-    with BareFmu("Cable", plain_line(100, 5, **start)) as cable:
-        for step in range(400):
-            cable["PositionB"], cable["VelocityB"] = position(0.01 * step), velocity(0.01 * step)
-            cable.step(0.01)
-            assert np.linalg.norm(cable["ForceB"]) == pytest.approx(cable["TensionB"])
-
-
-@pytest.mark.parametrize("step", [0.01, 0.1])
-@pytest.mark.parametrize("kind", ["steady", "ramped", "irregular", "noisy"])
-def test_prescribed_motion_never_stops_a_taut_line(kind, step):
-    random = np.random.default_rng(1)
-    count = 30 if kind == "irregular" else 1
-    frequencies = random.normal(0.08, 0.008, count) / step
-    phases, ramp = random.uniform(0, 2 * np.pi, count), (2500 if kind == "ramped" else 200) * step
-
-    def heave(time):
-        return 0.1 * min(time / ramp, 1) * np.sin(frequencies * time + phases).sum() / count**0.5
-
-    def velocity(time):
-        noise = random.normal(0, 0.01) if kind == "noisy" else 0
-        return 0, 0, (heave(time + 1e-6) - heave(time)) * 1e6 + noise
-
-    with BareFmu("Cable", plain_line(100, 5, PositionB=(0, 0, 101))) as cable:
-        _, tensions = follow(
-            cable, 4000 * step, step, "TensionA",
-            PositionA=lambda time: (0, 0, heave(time)), VelocityA=velocity,
-        )  # fmt: skip
-    assert tensions.mean() == pytest.approx(1e6 + 50 * wet_weight(), rel=0.02)
-
-
-def test_a_sudden_sine_on_an_undamped_spring_is_not_taken_for_a_body():
-    """Its force and acceleration are in step, as a body's are, from the first moment."""
-    values = plain_line(100, 1, mass=1, dampingRatio=0.01, PositionB=(0, 0, 101))
-    with BareFmu("Cable", values) as cable:
-        _, tensions = follow(
-            cable, 10, 0.01, "TensionB",
-            PositionA=lambda time: (0, 0, 0.1 * np.sin(2 * np.pi * time)),
-            VelocityA=lambda time: (0, 0, 0.2 * np.pi * np.cos(2 * np.pi * time)),
-        )  # fmt: skip
-    assert np.ptp(tensions[-100:]) == pytest.approx(2e5, rel=0.01)
-
-
-SEEN_LATE = pytest.mark.xfail(reason="each corner of a ramp of five steps is seen two steps late")
-
-
-@pytest.mark.parametrize("step", [0.005, 0.01, pytest.param(0.02, marks=SEEN_LATE)])
-def test_a_winch_that_starts_briskly_is_followed_and_not_caught_up_with(step):
-    """A mass on a spring, whose top gains a speed in a ramp."""
-    speed, ramp = 0.5, 0.1
-    values, frequency, weight = wire(100, 0)
-    swing = MASS * speed / ramp * 2 * np.sin(frequency * ramp / 2)
-    start, found = {"InitialPosition": values["PositionB"], "PadeyeOrigin": 1}, []
-    with anchor(FINNED, start) as body, BareFmu("Cable", values) as cable:
-        while cable.time < 1.5:
-            cable["RetractedSpeedA"] = speed * np.clip((cable.time - 0.5) / ramp, 0, 1)
-            found.extend(pulls(body, cable, THREE_PORTS, step, step))
-    assert max(found) == pytest.approx(weight + swing, rel=0.02)

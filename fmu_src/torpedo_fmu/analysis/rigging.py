@@ -62,7 +62,9 @@ class _Rigging:
         return dataclasses.replace(self._system, components=components, connections=connections)
 
     def _accelerations(self, state: np.ndarray) -> np.ndarray:
-        with Master(self.system(state)) as master:
+        trial = self.system(state)
+        trial.set("Anc.UnstableTilt", 0.0)  # That is a disturbance of the balance, and comes later.
+        with Master(trial) as master:
             rates = master.instances["Anc"].get(_RATES)
         length = self._values["anchor.length_m"]
         return np.array([rates[name] for name in _RATES]) * [1, 1, 1, length, length]

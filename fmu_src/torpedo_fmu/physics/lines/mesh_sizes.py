@@ -103,6 +103,15 @@ def _remembered_length(line: Line, sea: Sea, i: int, elapsed: float) -> float:
 
 
 @inlined
+def _cuts_clay(line: Line, i: int, end_depth: float) -> bool:
+    """Whether node `i` is on the way down to an end at `end_depth` [m], and has not merely sunk."""
+    nodes, last = nodes_of(line), line.constants.elements
+    depth, diameter = nodes[i].sizing.depth, nodes[i].constants.properties.diameter
+    descent = abs(nodes[min(i + 1, last)].sizing.depth - nodes[max(i - 1, 0)].sizing.depth)
+    return depth > diameter and (depth > BURIED_SHARE * end_depth or descent > diameter)
+
+
+@inlined
 def _limp_share(line: Line) -> float:
     """How far the rules for a limp loop hold in `line`, from 0 to 1.
 
@@ -173,7 +182,7 @@ def find_wanted_lengths(line: Line, sea: Sea, elapsed: float) -> None:
     for i in range(last + 1):
         nodes[i].sizing.depth = depth_in_bed(sea, nodes[i].state.position)
     for i in range(last + 1):
-        node, sizing, diameter = nodes[i], nodes[i].sizing, nodes[i].constants.properties.diameter
+        node, sizing = nodes[i], nodes[i].sizing
         length = node.constants.length
         angle, finest = _bend_limits(line, node.constants.properties, limp_share)
         for_bend = max(angle * length / (sizing.kink + 1e-30), finest)
@@ -187,7 +196,7 @@ def find_wanted_lengths(line: Line, sea: Sea, elapsed: float) -> None:
             wanted = min(wanted, for_take_up * (1.0 + survey.crowding))
             if for_take_up < coarsest_length(line):
                 survey.snap_wait = MEMORY
-        if is_buried and sizing.depth > max(diameter, BURIED_SHARE * end_depth):
+        if is_buried and _cuts_clay(line, i, end_depth):
             for_clay = max(BURIED_SHARE * end_depth / refinement, 2.0 * finest)
             longer = max(nodes[i - 1].element.constants.length, node.element.constants.length)
             coarseness = min(longer / for_clay, 1.0 if line.constants.chooses_mesh else math.inf)

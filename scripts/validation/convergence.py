@@ -36,7 +36,11 @@ LIMITS = {
 LEAST_TILT_DEG, LEAST_OFFSET_SHARE = 0.2, 0.01  # errors that are always allowed
 # Words of a warning, and the numbers that it says not to trust.
 SNAP, UNSTABLE = "is a brief snap", "is unstable as it falls"
-DOUBTS = {SNAP: {"peak_line_tension_n"}, UNSTABLE: {"tilt_deg", "offset_m", "tip_depth_m"}}
+CAPACITIES = {key for key in LIMITS if key.startswith("capacity")}
+DOUBTS = {
+    SNAP: {"peak_line_tension_n"},
+    UNSTABLE: {"tilt_deg", "offset_m", "tip_depth_m", *CAPACITIES},
+}
 
 
 def figures(number: int, refinement: int = DEFAULT) -> dict[str, float]:

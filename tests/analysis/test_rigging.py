@@ -6,6 +6,7 @@ import fmpy
 import numpy as np
 import pytest
 
+from plausible_drops import drop
 from torpedo_fmu import InputError, load, simulate
 from torpedo_fmu.cli import main
 
@@ -43,6 +44,19 @@ def test_with_a_loop_and_a_current_the_anchor_hangs_still_over_its_target(padeye
     assert summary["wire_top_north_m"] < -0.5 and summary["wire_top_east_m"] < -0.5
     alone = simulate(load("troll", STILL | LOOP | padeye)).summary
     assert summary["tip_depth_m"] == pytest.approx(alone["tip_depth_m"], rel=5e-3)
+
+
+@pytest.mark.parametrize("number", [3000, 3005, 3025])
+def test_an_anchor_that_is_unstable_as_it_falls_can_hang_from_a_wire(number):
+    summary = simulate(drop(number, WIRE | {"installation_wire.diameter_m": 0.05})).summary
+    assert any("is unstable as it falls" in text for text in summary["warnings"])
+    assert summary["hook_load_n"] < summary["wire_top_tension_n"]
+
+
+def test_a_warning_for_the_wire_names_it_and_its_own_key():
+    summary = simulate(drop(3004, WIRE | {"installation_wire.diameter_m": 0.095})).summary
+    (warning,) = (text for text in summary["warnings"] if "snap in the installation wire" in text)
+    assert "installation_wire.mesh_refinement" in warning
 
 
 def test_the_fmus_built_for_a_case_have_the_wire_as_it_hangs(tmp_path):

@@ -67,8 +67,8 @@ def _fall_checks(run: RunEnd, name: str, subject: str) -> Iterator[Check]:
     has_fallen = run[f"{name}.Event.Impact.Time"] > run[f"{name}.Event.Release.Time"]
     margin, least = run[f"{name}.StabilityMargin"], run[f"{name}.UnstableTilt"]
     unstable = (
-        f"{subject} is unstable as it falls (stability margin {margin:.2f}), so its tilt, offset"
-        " and depth depend on small disturbances;"
+        f"{subject} is unstable as it falls (stability margin {margin:.2f}), so its tilt, offset,"
+        " depth and capacity depend on small disturbances;"
     )
     advice = first_of(
         Check(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..cosim.result import Result
 from ..limits import EXTRA_SECTIONS
 from ..slaves.line_properties import LINE_TYPE_NAMES
-from ..system.system import WIRE, Component
+from ..system.system import WIRE, Component, System
 from .checks import Check, RunEnd, first_of, force_text, largest, only_if
 
 # With no breaking load, a section is taken to have parted beyond these static strains.
@@ -53,11 +53,15 @@ class Peak(NamedTuple):
         return self.text(bool(self.share))
 
 
+def cable_title(system: System, cable: Component) -> str:
+    """Return the name in a sentence of this `cable` of the `system`."""
+    in_drop = "the installation wire" if cable.name == WIRE else "the line"
+    return in_drop if system.drop else cable.name
+
+
 def cable_sections(run: Result | RunEnd, cable: Component) -> list[Section]:
     """Return the sections of `cable` in the `run`, from end A."""
-    name = cable.name
-    in_drop = "the installation wire" if name == WIRE else "the line"
-    whole = in_drop if run.system.drop else name
+    name, whole = cable.name, cable_title(run.system, cable)
     numbers = [k for k in range(1, EXTRA_SECTIONS + 1) if cable.value(f"Section[{k}].length")]
     main = f"the main section of {whole}" if numbers else whole
     origin = "the far end" if run.system.drop else "end A"

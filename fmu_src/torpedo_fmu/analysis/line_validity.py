@@ -2,31 +2,43 @@
 
 from collections.abc import Iterator
 
-from ..limits import MAX_ELEMENTS
+from ..limits import MAX_ELEMENTS, NEVER
 from ..system.system import Component
 from .checks import Check, RunEnd, first_of, is_false, only_if
-from .line_sections import cable_sections, overloads
+from .line_sections import cable_sections, cable_title, overloads
 
 # The elements may be this many times as long as the model would choose them.
 _MAX_BEND_COARSENESS, _MAX_CLAY_COARSENESS = 2.5, 2.5
 # The peak tension may be this many times the highest that lasted, on a given and on the own mesh.
 _MAX_PEAK_SHARPNESS, _MAX_SNAP_SHARPNESS = 1.1, 1.2
+# A finer mesh can double a snap. A released line recoils in many, and their highest is steadier.
+_MAX_SNAP_SENSITIVITY, _MAX_RECOIL_SENSITIVITY = 0.2, 0.3
 
 
 def checks(run: RunEnd, line: Component) -> Iterator[Check]:
     """Yield the checks of `line` in `run`: for an overload of each section, and of its mesh."""
     yield from overloads(run, line, cable_sections(run, line))
     count, keys = f"{line.name}.numElements", run.system.parameter_keys
-    subject, is_given = "the line" if count in keys else line.name, run.is_true(count)
+    subject, is_given = cable_title(run.system, line), run.is_true(count)
     remedy = f"leave out {keys.get(count, count)}, so that the model chooses the mesh"
     yield from only_if(is_given, given_mesh_checks(run, f"{line.name}.", subject, remedy))
-    sharpness = run[f"{line.name}.PeakSharpness"]
+    sharpness, rise = run[f"{line.name}.PeakSharpness"], run[f"{line.name}.SnapSensitivity"]
+    refinement = f"{line.name}.meshRefinement"
+    is_held = (run[f"{line.name}.ReleasedAtA"] >= NEVER) & (
+        run[f"{line.name}.ReleasedAtB"] >= NEVER
+    )
     own_mesh = first_of(
         Check(
             sharpness > _MAX_SNAP_SHARPNESS,
             f"the peak tension of {subject} is a brief snap, {sharpness - 1:.0%} above the highest"
             " tension that lasted; its size depends on how the slack line lay and on the line's"
             " damping, so do not trust it",
+        ),
+        Check(
+            ((rise > _MAX_SNAP_SENSITIVITY) & is_held) | (rise > _MAX_RECOIL_SENSITIVITY),
+            f"there is a brief snap in {subject}, whose size depends on how the slack line lay, so"
+            f" its peak tension may be {rise:.0%} higher; check it with"
+            f" {keys.get(refinement, refinement)} = 4",
         ),
         Check(
             run[f"{line.name}.BendCoarseness"] > _MAX_BEND_COARSENESS,

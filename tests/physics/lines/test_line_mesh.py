@@ -7,7 +7,7 @@ import pytest
 
 from bare_fmu import BareFmu
 from line_tools import G, follow, plain_line, wet_weight
-from plausible_drops import drop
+from plausible_drops import drop, moored_leg
 from torpedo_fmu import load, simulate
 from validation.convergence import SNAP, errors, figures, silent_misses
 
@@ -51,6 +51,21 @@ def test_a_peak_that_is_a_brief_snap_is_warned_of(number):
     found = figures(number)
     assert found[SNAP]
     assert not silent_misses(number, found, figures(number, 4))
+
+
+@pytest.mark.parametrize("number", [935, 1238])
+def test_a_snap_that_a_finer_mesh_raises_above_the_peak_is_warned_of(number):
+    warnings = " ".join(simulate(drop(number)).summary["warnings"])
+    assert "check it with line.mesh_refinement = 4" in warnings
+
+
+@pytest.mark.parametrize("number", [913, 952, 1012, 1026])
+def test_the_load_that_the_clay_leaves_for_a_padeye_is_that_of_a_fine_even_mesh(number):
+    own, even = (
+        simulate(moored_leg(number, count), record=["C.ForceB"])["C.ForceB"][0]
+        for count in ({}, {"line.elements": 10_000})
+    )
+    assert np.linalg.norm(own) == pytest.approx(np.linalg.norm(even), rel=0.02)
 
 
 @pytest.mark.parametrize("name", ["torpedo-drop", "anchor-design", "water-entry"])

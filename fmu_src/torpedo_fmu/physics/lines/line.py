@@ -116,6 +116,7 @@ class Sharpness(Record):
     smoothed: float  # at that time [N]
     peak: float  # since the start [N]
     smoothed_peak: float  # since the start [N]
+    raised_peak: float  # the peak if each snap stood twice as far above the smoothed tension [N]
     may_snap: bool  # the line chooses its mesh, and has been folded or nearly slack
 
 

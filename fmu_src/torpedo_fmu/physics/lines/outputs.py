@@ -29,6 +29,8 @@ def _note_sharpness(line: Line, tension: float) -> None:
     sharpness.smoothed += share * (tension - sharpness.smoothed)
     sharpness.time, sharpness.peak = state.material_time, max(sharpness.peak, tension)
     sharpness.smoothed_peak = max(sharpness.smoothed_peak, sharpness.smoothed)
+    if sharpness.may_snap:
+        sharpness.raised_peak = max(sharpness.raised_peak, 2.0 * tension - sharpness.smoothed)
 
 
 @inlined

@@ -34,6 +34,10 @@ class InstallationWire(LineProperties):
             "Number of elements; by default the model chooses", sets="C.numElements", positive=True
         ),
     ] = None
+    mesh_refinement: Annotated[
+        float | None,
+        Value("Divides the element lengths of the model's own mesh", sets="C.meshRefinement"),
+    ] = None
 
     def _span(self, anchor: Anchor, release: Release, sea: Sea) -> float:
         """The distance from the wire's top down to the hook."""

@@ -7,8 +7,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..limits import FADING_ACCELERATION, JUMP_ACCELERATION, JUMP_STAIRS, LEAP, LEAP_SPEED
-from .gaps import LongGapError, bridge_holds, bridge_straight_fills, is_motion
-from .noise import noise_of, unrounded_times
+from .bridge import ROUNDING_NOISE
+from .gaps import LongGapError, bridge_gaps, doubtful_corners, straighten_holds
+from .holds import is_motion
+from .noise import flickers, noise_of, unrounded_times
 from .rounding import FINEST, Grid, grid_of, without_rounding
 from .series import Series
 
@@ -20,7 +22,7 @@ _JUMP_RATIO = 2.5  # A jump is this many times as great as the second difference
 _CLEAR_OF_JUMP = [1, 1, 1, 0, 0, 0, 0, 1, 1]  # Those of them that it or a spike leaves unchanged.
 _IF_REAL = "If the end really moved so, connect its velocity too, and the record is kept"
 _NOISE_BOUND = 3.5  # No row is taken to be further from the motion, in standard deviations.
-_CLEAR_STAIR, _FEWEST_STAIRS = 0.02, 4.5  # Fewer stairs than this, of more metres, may be real.
+_CLEAR_STAIR, _FEWEST_STAIRS = 0.02, 4.5  # Stairs of more metres may be real, if few or long.
 _LISTED = 5  # A warning gives the times of this many repairs.
 _MOVING_TIME = 1.0  # A record is moving if it changes within this many seconds on either side.
 
@@ -35,7 +37,7 @@ def recorded_motion(
     Args:
         series: One coordinate of a position.
         port: The input that it drives, for messages.
-        warn: Is told of any change that is more than rounding.
+        warn: Is told of any change that is more than rounding, and of corners left in a log.
         has_velocity: Whether its velocity is given too. The end then follows that, so only
             rounding and noise are taken out.
 
@@ -70,15 +72,26 @@ def _uncertainty(
 ) -> Grid | None:
     """The rounding of a record or, if its noise is greater, a grid whose errors cover that."""
     grid, noise = grid_of(times, values), noise_of(times, values)
-    if noise > (0.0 if grid is None else grid.rounding * grid.resolution):
+    if grid is not None and noise <= grid.rounding * grid.resolution:
+        is_noisy = flickers(times, values, grid)
+        noise = max(noise, ROUNDING_NOISE * grid.resolution) if is_noisy else 0.0
+    if noise > 0:
         warn(f"{name} has a noise of about {noise:.1g} m from row to row, so it was smoothed")
         return Grid(_NOISE_BOUND * noise, 1.0)
-    if grid and grid.resolution > max(_CLEAR_STAIR, np.ptp(values) / _FEWEST_STAIRS):
+    if grid and grid.resolution > _CLEAR_STAIR and _may_be_steps(times, values, grid):
         warn(
-            f"{name} moves by a few stairs of {grid.resolution:.2g} m, which were smoothed as "
+            f"{name} moves by stairs of {grid.resolution:.2g} m, which were smoothed as "
             "rounding. If they are real steps, read the series with :step"
         )
     return grid
+
+
+def _may_be_steps(times: np.ndarray, values: np.ndarray, grid: Grid) -> bool:
+    """Whether a record's stairs are so few, or so long, that someone may have typed them."""
+    if np.ptp(values) < _FEWEST_STAIRS * grid.resolution:
+        return True
+    dwell = np.median(np.diff(times[1:][np.diff(values) != 0], append=times[-1]))
+    return bool(dwell > max(_SLOWEST_SENSOR, 1.5 * np.median(np.diff(times))))
 
 
 def _only_smoothed(series: Series, name: str, warn: Callable[[str], object]) -> Series:
@@ -88,18 +101,12 @@ def _only_smoothed(series: Series, name: str, warn: Callable[[str], object]) -> 
     return replace(series, values=without_rounding(series.times, series.values, grid, is_measured))
 
 
-def _repairs(times: np.ndarray, moves: np.ndarray, least: float) -> str:
-    """Say where a record's rows were moved by more than `least`; empty if none was."""
-    moved = times[np.abs(moves) > least]
-    if not moved.size:
-        return ""
-    starts = moved[np.diff(moved, prepend=-np.inf) > _MOVING_TIME]
+def _listed(times: np.ndarray) -> str:
+    """Say when the first few groups of some `times` start."""
+    starts = times[np.diff(times, prepend=-np.inf) > _MOVING_TIME]
     listed = ", ".join(f"{time:.12g}" for time in starts[:_LISTED])
     more = f" and {len(starts) - _LISTED} later times" if len(starts) > _LISTED else ""
-    return (
-        f"seems to have a filled gap or a jump at about t = {listed} s{more}, so it was smoothed"
-        f" there, by up to {np.abs(moves).max():.2g} m. {_IF_REAL}"
-    )
+    return f"about t = {listed} s{more}"
 
 
 def _repaired(
@@ -107,10 +114,10 @@ def _repaired(
 ) -> np.ndarray:
     """The `values` of the record that messages call `name`, without their flaws."""
     grid = _uncertainty(times, values, name, warn)
-    unit = FINEST if grid is None else 2 * grid.rounding * grid.resolution
+    unit, rounding = (FINEST, 0.5) if grid is None else grid
     given = (values - values[0]) / unit
-    levels, is_guessed = bridge_holds(times, given, unit)
-    rows, jumps = _jumps(times, levels * unit, unit)
+    levels, is_held = straighten_holds(times, given, unit)
+    rows, jumps = _jumps(times, levels * unit, 2 * rounding * unit)
     is_leap = np.abs(jumps) > LEAP + LEAP_SPEED * (times[rows] - times[rows - 1])
     if is_leap.any():
         raise InputError(
@@ -121,21 +128,25 @@ def _repaired(
     is_moving = _is_moving(times, levels, rows)
     rows, jumps = rows[is_moving], jumps[is_moving]
     steps = np.cumsum(np.bincount(rows, jumps, len(times)))
-    levels = levels - steps / unit
-    if grid is not None or not _is_straight_mostly(times, levels):
-        levels = bridge_straight_fills(times, levels)
-    values, spread = values + unit * (levels - given), steps + _spreading(times, rows, jumps)
-    if repairs := _repairs(times, unit * (levels - given) + spread, max(2 * unit, _LEAST_JUMP)):
-        warn(f"{name} {repairs}")
+    survey, is_guessed = bridge_gaps(times, levels - steps / unit, is_held)
+    corners = doubtful_corners(survey, unit)
+    repaired = values + unit * (survey.levels - given)
     if grid is not None:
-        values = without_rounding(times, values, grid, ~is_guessed)
-    return np.asarray(values + spread)
-
-
-def _is_straight_mostly(times: np.ndarray, levels: np.ndarray) -> bool:
-    """Whether most rows of an exact record lie on straight lines, as a schedule's do."""
-    spans = np.diff(times)
-    return bool(np.mean(np.abs(np.diff(np.diff(levels) / spans)) * spans[1:] < 1e-5) > 0.5)
+        repaired = without_rounding(times, repaired, grid, ~is_guessed)
+    repaired = repaired + steps + _spreading(times, rows, jumps)
+    # Smoothing alone moves a row by its rounding and half a resolution at most.
+    if (is_moved := np.abs(repaired - values) > (rounding + 0.501) * unit).any():
+        warn(
+            f"{name} seems to have a filled gap or a jump at {_listed(times[is_moved])}, so it was "
+            f"smoothed there, by up to {np.abs(repaired - values).max():.2g} m. {_IF_REAL}"
+        )
+    if corners.size:
+        warn(
+            f"{name} has a corner at {_listed(corners)}, where its velocity jumps. It was kept, "
+            "and its blow to the line may set the peak tension. If a logger filled a gap there, "
+            "delete the gap's rows. If the end really moved so, connect its velocity too"
+        )
+    return np.asarray(repaired)
 
 
 def _without_repeats(times: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

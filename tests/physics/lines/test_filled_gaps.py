@@ -1,26 +1,16 @@
 """A log with filled gaps or jumps gives the exact one's tension, and real corners are kept."""
 
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import pytest
 
+import heave_logs
+from heave_logs import CASE, peak
 from torpedo_fmu import InputError, Series, load, simulate
 from torpedo_fmu.system.motion_record import recorded_motion
 
-CASE = Path(__file__).with_name("cases") / "jump.xml"
-
-
-def heave(times, seed):
-    random = np.random.default_rng(seed)
-    angles = np.multiply.outer(times, random.uniform(0.5, 1.2, 4)) + random.uniform(0, 6.3, 4)
-    return 5 + np.sin(np.minimum(times / 10, 1) * np.pi / 2) ** 2 * 0.35 * np.sin(angles).sum(-1)
-
-
-def peak(times, values):
-    system = load(CASE)
-    system.connect("C.PositionB[3]", Series(times, values), replace=True)
-    return simulate(system).final["C.MaxTension"]
+heave = partial(heave_logs.heave, rise=10)
 
 
 def filled(times, values, gaps, fill, digits):
@@ -161,3 +151,98 @@ def test_an_exact_sine_that_stops_is_not_taken_for_a_rounded_one(step, period, a
     times = np.arange(0, 120, step)
     exact = Series(times, amplitude * np.sin(2 * np.pi * np.minimum(times, 53) / period))
     assert np.abs(recorded_motion(exact, "z", print).values - exact.values).max() < 1e-3
+
+
+def repaired(times, values):
+    """The repaired record's values at `times`, and its warnings."""
+    warnings = []
+    return recorded_motion(Series(times, values), "z", warnings.append).at(times), warnings
+
+
+@pytest.mark.parametrize("digits", [2, 12])
+@pytest.mark.parametrize("fill", ["step", "linear"])
+@pytest.mark.parametrize(("seed", "step"), [(11, 0.1), (12, 0.04), (13, 0.01)])
+def test_gaps_that_nearly_touch_give_the_exact_peak(seed, step, fill, digits):
+    times = np.arange(0, 32, step)
+    exact = heave(times, seed)
+    start = times[exact[times < 27].argmax()] - 1.2
+    gaps = [(start + k * (0.8 + 1.5 * step), 0.8) for k in range(3)]
+    found = peak(times, filled(times, exact, gaps, fill, digits))
+    assert found == pytest.approx(peak(times, exact), rel=0.02)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_filled_gap_leaves_a_blow_in_silence(seed):
+    random = np.random.default_rng([1, seed])
+    step, digits = random.choice([0.005, 0.02, 0.05, 0.1, 0.2]), random.choice([2, 3, 12])
+    times = np.arange(0, 50, step)
+    exact = heave(times, seed)
+    noisy = exact + random.normal(0, random.choice([0, 0, 1e-3]), len(times))
+    spans = random.uniform(0.5, random.choice([1.5, 3, 8]), random.integers(1, 4))
+    starts = random.uniform(12, 20) + np.cumsum(spans + random.uniform(step, 1, len(spans))) - spans
+    log = filled(times, noisy, np.c_[starts, spans], random.choice(["step", "linear"]), digits)
+    try:
+        found, warnings = repaired(times, log)
+    except InputError:
+        assert spans.max() > 2.5
+        return
+    if not any("has a corner" in warning for warning in warnings):
+        assert np.abs(np.diff(found - exact, 2))[times[2:] < 48].max() / step < 0.05
+    assert np.abs(found - log).max() < 0.02 or any("filled gap" in text for text in warnings)
+
+
+@pytest.mark.parametrize("digits", [2, 12])
+@pytest.mark.parametrize("seed", [0, 1, 3])
+def test_a_long_hold_that_ends_without_a_leap_is_refused_and_deleting_it_is_a_fix(seed, digits):
+    times = np.arange(0, 60, 0.05)
+    exact = heave(times, seed)
+    sides = np.sign(exact - exact[400])
+    # The hold ends where the motion passes its level again, in the other direction.
+    end = 480 + np.flatnonzero((sides[480:] == sides[399]) & (sides[479:-1] == sides[401]))[0]
+    log = exact.round(digits)
+    log[400:end] = log[400]
+    with pytest.raises(InputError, match=r"z: .* t = (19|20)\b.* delete the rows"):
+        repaired(times, log)
+    assert not repaired(*np.delete([times, log], np.s_[401:end], axis=1))[1]
+
+
+def test_a_pause_is_kept_with_a_warning_since_a_held_gap_can_look_the_same():
+    times = np.arange(0, 60, 0.05)
+    given = REAL_MOTIONS["a long pause"](times)
+    found, (warning,) = repaired(times, given)
+    assert found == pytest.approx(given, abs=1e-12)
+    assert "has a corner at about t = 25, 31 s" in warning
+
+
+def test_straight_lines_between_sparse_readings_are_reported():
+    times = np.arange(0, 60, 0.05)
+    assert repaired(times, np.interp(times, times[::20], heave(times[::20], 2)))[1]
+
+
+@pytest.mark.parametrize("step", [0.005, 0.02, 0.1])
+@pytest.mark.parametrize("digits", [2, 3, 12])
+def test_a_log_without_gaps_gets_no_warning(digits, step):
+    times = np.arange(0, 60, step)
+    for seed in range(3):
+        assert not repaired(times, heave(times, seed).round(digits))[1]
+
+
+def sine(times):
+    return np.sin(2 * np.pi * times / 10)
+
+
+TYPED_MOTIONS = {
+    "a sine that starts": lambda t: sine(np.maximum(t - 8.03, 0)),
+    "a sine that stops": lambda t: sine(np.minimum(t, 53)),
+    "a lift of 5 s": lambda t: sine(t - np.clip(t - 30, 0, 5)) + 0.2 * np.clip(t - 30, 0, 5),
+    "a lift of 8 s": lambda t: sine(t - np.clip(t - 30, 0, 8)) + 0.1 * np.clip(t - 30, 0, 8),
+    "hauls": lambda t: winch_cycle(t, 2.0, 6.0),
+}
+
+
+@pytest.mark.parametrize("step", [0.5, 0.1, 0.01])
+@pytest.mark.parametrize("kind", TYPED_MOTIONS)
+def test_a_schedule_of_sines_and_ramps_is_kept_without_a_warning(kind, step):
+    times = np.arange(0, 80, step)
+    exact = Series(times, TYPED_MOTIONS[kind](times))
+    assert recorded_motion(exact, "z", pytest.fail) is exact

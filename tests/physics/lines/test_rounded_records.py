@@ -1,17 +1,16 @@
 """A rounded record of an end's position gives the tension of the exact one."""
 
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from bare_fmu import BareFmu
+from heave_logs import CASE, heave, peak
 from line_tools import follow
 from torpedo_fmu import Series, load, simulate
 from torpedo_fmu.system.motion_record import recorded_motion
 
-CASE = Path(__file__).with_name("cases") / "jump.xml"
 CHAIN = {
     "lineType": 2, "diameter": 0.08, "cableLength": 350, "SeabedDepth": 100,
     "PositionA": (300, 0, 100), "PositionB": (0, 0, 5),
@@ -26,18 +25,6 @@ ROUNDINGS = {
     "scale": lambda z: (z / 1.2345).round(2) * 1.2345,
     "a row off the grid": lambda z: z.round(2) + 0.005 * (np.arange(len(z)) == 200),
 }
-
-
-def heave(times, seed=0):
-    random = np.random.default_rng(seed)
-    angles = np.multiply.outer(times, random.uniform(0.5, 1.2, 4)) + random.uniform(0, 6.3, 4)
-    return 5 + np.sin(np.minimum(times / 20, 1) * np.pi / 2) ** 2 * 0.35 * np.sin(angles).sum(-1)
-
-
-def peak(times, values):
-    system = load(CASE)
-    system.connect("C.PositionB[3]", Series(times, values), replace=True)
-    return simulate(system).final["C.MaxTension"]
 
 
 @pytest.mark.parametrize("gap", [0.1, 0.02])
@@ -135,3 +122,22 @@ def test_a_second_rounding_does_not_hide_the_stairs_from_a_bare_fmu(kind, stair,
             log = {"PositionB": lambda t, rounded=rounded: (0, 0, rounded(heave(t)))}
             peaks.append(follow(cable, 30, step, "PeakTension", **log)[1].max())
     assert peaks[1] == pytest.approx(peaks[0], rel=0.02)
+
+
+@pytest.mark.parametrize(("step", "noise"), [(0.005, 0.002), (0.04, 0.003), (0.05, 0.004)])
+def test_a_noise_below_the_resolution_is_smoothed_and_reported(step, noise):
+    times, warnings = np.arange(0, 30.001, step), []
+    exact = heave(times, 3)
+    log = (exact + np.random.default_rng(3).normal(0, noise, len(times))).round(2)
+    assert peak(times, log) == pytest.approx(peak(times, exact), rel=0.02)
+    recorded_motion(Series(times, log), "z", warnings.append)
+    assert ["has a noise" in warning for warning in warnings] == [True]
+
+
+@pytest.mark.parametrize("stair", [0.05, 0.1])
+@pytest.mark.parametrize("dwell", [1, 5])
+def test_typed_stairs_are_smoothed_only_with_a_warning(dwell, stair):
+    times, warnings = np.arange(1000) * 0.1, []
+    recorded_motion(Series(times, stair * (times // dwell)), "z", warnings.append)
+    assert [":step" in warning for warning in warnings] == [True]
+    recorded_motion(Series(times, np.rint(heave(times) / stair) * stair), "z", pytest.fail)

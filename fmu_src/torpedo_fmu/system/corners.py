@@ -81,6 +81,7 @@ def cornered_runs(times: np.ndarray, levels: np.ndarray, corners: Corners) -> np
     """The first and last rows of each straight run that is the likely cause of some `corners`.
 
     That is the longer of the two runs that meet at a corner, and any run between two corners.
+    The record has `levels`, in resolutions, at `times`.
     """
     runs = []
     for row, margin in zip(corners.rows, corners.margins, strict=True):

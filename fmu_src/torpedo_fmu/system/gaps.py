@@ -16,7 +16,7 @@ from .survey import Origin, Survey, count_near, is_pause, is_stop
 
 _PASSES = 3  # A straight run beside a greater one is found only once that has been bridged.
 _BRIEF_FILL = 1.5  # A fill of fewer seconds may have corners as slight as those of rounding.
-_CAUTION, _CAUTION_AMID_GAPS = 0.7, 0.45  # Those are sought at this share of a clear corner.
+_CAUTION, _CAUTION_AMID_GAPS = 0.55, 0.45  # Those are sought at this share of a clear corner.
 _LEEWAY = 0.02  # The motion may differ from a bridge by this share of the run's own difference.
 _CLEAR_SAG = 1.2  # A run that is within this many levels of a bridge is no more than rounding.
 _WAVE_TIME = 1.3  # The time scale of the motion is at least this or a gap's length, in seconds.
@@ -104,6 +104,7 @@ def bridge_gaps(
     for _ in range(2):
         slight = Survey.of(times, levels, np.where(is_amid_gaps, _CAUTION_AMID_GAPS, _CAUTION))
         brief = slight.runs[np.ptp(times[slight.runs], axis=1) < _BRIEF_FILL]
+        brief = brief[[is_amid_gaps[run[0]] or _may_sag(times, levels, *run) for run in brief]]
         levels, is_filled, _ = _bridged(slight, rows_between(brief, len(times)), no_rows)
         if is_amid_gaps[is_filled].all():
             break
@@ -184,6 +185,16 @@ def _bridged(
         cubic = interpolate.CubicSpline(times[~is_guessed], levels[~is_guessed])
         levels[is_guessed] = cubic(times[is_guessed])
     return levels, is_filled, is_guessed
+
+
+def _may_sag(times: np.ndarray, levels: np.ndarray, first: int, last: int) -> bool:
+    """Whether a cubic through a run's flanks misses it, which is quicker to tell than a bridge."""
+    reach, third = max((last - first) // 2, 3), (last - first + 1) // 3
+    flanks = np.r_[max(first - reach, 0) : first + 1, last : min(last + reach + 1, len(times))]
+    middle = slice(first + third, last + 1 - third)
+    cubic = np.polyfit(times[flanks] - times[first], levels[flanks], min(3, len(flanks) - 1))
+    misses = levels[middle] - np.polyval(cubic, times[middle] - times[first])
+    return bool(abs(misses.mean()) > 0.5 * _CLEAR_SAG)
 
 
 def _stretches(is_inside: np.ndarray) -> np.ndarray:

@@ -21,7 +21,13 @@ def is_motion(changes: np.ndarray) -> np.ndarray:
 
 
 def find_holds(times: np.ndarray, levels: np.ndarray, unit: float) -> np.ndarray:
-    """The rows on either side of each value that is held amid a motion, and then catches up."""
+    """The rows on either side of each value that is held amid a motion, and then catches up.
+
+    Args:
+        times: Of the rows, in seconds.
+        levels: The record, in units of `unit`.
+        unit: Its resolution, in metres.
+    """
     changes, spans = np.diff(levels), np.diff(times)
     moves = np.flatnonzero(changes[:-1])
     is_next = np.diff(moves) == 1

@@ -39,7 +39,7 @@ def noise_of(times: np.ndarray, values: np.ndarray) -> float:
 
 
 def flickers(times: np.ndarray, values: np.ndarray, grid: Grid) -> bool:
-    """Whether a noise below the resolution of `values` makes them flicker between two levels.
+    """Whether a noise makes `values` at `times` flicker between two levels of their `grid`.
 
     Rounding alone seldom leaves one row a whole level off the line between its neighbours.
     """

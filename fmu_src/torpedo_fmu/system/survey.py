@@ -42,13 +42,13 @@ class Survey:
 
     @classmethod
     def of(cls, times: np.ndarray, levels: np.ndarray, caution: ArrayLike = 1.0) -> "Survey":
-        """Survey a record whose `levels` are in resolutions; see `find_corners` for `caution`."""
+        """Survey `levels`, in resolutions, at `times`; see `find_corners` for `caution`."""
         corners = find_corners(times, levels, caution)
         runs = cornered_runs(times, levels, corners)
         return cls(times, levels, corners, runs, rows_between(runs, len(times)))
 
     def origin(self, first: int, last: int) -> Origin:
-        """Judge the motion on either side of two rows. A schedule is made of lines or of sines."""
+        """Judge the motion beside the rows `first` to `last`. A schedule is lines or sines."""
         times, levels, around = self.times, self.levels, _beside(self.times, first, last)
         near = slice(*np.searchsorted(self.corners.rows, [around.start, around.stop]))
         outward = np.arange(first - 2, around.start - 1, -1), np.arange(last + 2, around.stop)
@@ -75,20 +75,27 @@ class Survey:
 
 
 def is_stop(times: np.ndarray, levels: np.ndarray, first: int, last: int) -> bool:
-    """Whether the run between two rows lies at a level that the motion around it never passes."""
+    """Whether `levels` at `times` rest from row `first` to `last` at the limit of their range."""
     around, level = levels[_beside(times, first, last)], np.median(levels[first:last])
     has_leapt = abs(levels[last] - level) > 2.5
     return level in (around.min(), around.max()) and not has_leapt
 
 
 def is_pause(times: np.ndarray, levels: np.ndarray, first: int, last: int) -> bool:
-    """Whether the motion goes on after a run just where it left off, as after a pause or a lift."""
+    """Whether the motion goes on after a run just where it left off, as after a pause or a lift.
+
+    Args:
+        times: Of the rows, in seconds.
+        levels: The record, in resolutions.
+        first: The run's first row.
+        last: Its last row.
+    """
     duration = times[last] - times[first]
     start, end = np.searchsorted(times, [times[first] - _PAUSE_SIDE, times[last] + _PAUSE_SIDE])
     if first < 5 or last > len(times) - 6:
         return False
-    if min(first - start, end - last) < 3 and levels[first + 1] == levels[last - 1]:
-        return True  # The rows are too far apart to show that a rest is anything else.
+    if min(first - start, end - last) < 3:
+        return True  # The rows are too far apart to show that it does not.
     outer = [min(start, first - 5), max(end - 1, last + 5)]
     rows = np.unique(np.linspace([first - 1, last + 1], outer, 20).round().astype(int))
     core = slice(first + (last - first) // 6, last + 1 - (last - first) // 6)

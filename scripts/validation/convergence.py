@@ -35,11 +35,14 @@ LIMITS = {
 }
 LEAST_TILT_DEG, LEAST_OFFSET_SHARE = 0.2, 0.01  # errors that are always allowed
 # Words of a warning, and the numbers that it says not to trust.
-SNAP, UNSTABLE = "is a brief snap", "is unstable as it falls"
+SNAP, LESSER_SNAP = "is a brief snap", "snaps as it is drawn tight"
+UNSTABLE = "is unstable as it falls"
 CAPACITIES = {key for key in LIMITS if key.startswith("capacity")}
 DOUBTS = {
     SNAP: {"peak_line_tension_n"},
+    LESSER_SNAP: {"peak_line_tension_n"},
     UNSTABLE: {"tilt_deg", "offset_m", "tip_depth_m", *CAPACITIES},
+    "no pull test supports the capacity": CAPACITIES,
 }
 
 
@@ -98,7 +101,7 @@ def silent_misses(number: int, found: dict[str, float], reference: dict[str, flo
 def _kept_figures(number: int, refinement: int) -> dict[str, float]:
     """As `figures`, but from an earlier run of the same drop on the same FMUs if there is one."""
     builds = built_fmus(["Cable", "TorpedoAnchor", "Environment"]).values()
-    key = fingerprint([], *(fmu.guid for fmu in builds), json.dumps(drop_values(number)))
+    key = fingerprint([], *(fmu.guid for fmu in builds), json.dumps(drop_values(number)), *DOUBTS)
 
     def make(folder: Path) -> None:
         (folder / "figures.json").write_text(json.dumps(figures(number, refinement)), "utf-8")
@@ -128,8 +131,11 @@ def compare(reference: Path) -> Findings:
     default = [_kept_figures(number, DEFAULT) for number in range(DROPS)]
     silent = sum(bool(silent_misses(i, default[i], finest[i])) for i in range(DROPS))
     findings.rows.append(Row("Default: drops that miss with no warning", "", silent, None, 0))
-    snaps = sum(row[SNAP] for row in default)
-    findings.rows.append(Row("Default: drops that warn of a snap", "", snaps, None, MOST_SNAPS))
+    for words, kind in ((SNAP, "a snap at the peak"), (LESSER_SNAP, "another snap")):
+        snaps = sum(row[words] for row in default)
+        findings.rows.append(
+            Row(f"Default: drops that warn of {kind}", "", snaps, None, MOST_SNAPS)
+        )
     labels = "Each drop's worst number", "Anchor's mass [kg]", "Error [% of its limit]"
     findings.plots.append(Plot(*labels, curves, log_x=True))
     return findings

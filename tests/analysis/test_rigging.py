@@ -55,7 +55,7 @@ def test_an_anchor_that_is_unstable_as_it_falls_can_hang_from_a_wire(number):
 
 def test_a_warning_for_the_wire_names_it_and_its_own_key():
     summary = simulate(drop(3004, WIRE | {"installation_wire.diameter_m": 0.095})).summary
-    (warning,) = (text for text in summary["warnings"] if "snap in the installation wire" in text)
+    (warning,) = (text for text in summary["warnings"] if "the installation wire snaps" in text)
     assert "installation_wire.mesh_refinement" in warning
 
 

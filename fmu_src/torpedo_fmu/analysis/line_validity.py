@@ -36,7 +36,7 @@ def checks(run: RunEnd, line: Component) -> Iterator[Check]:
         ),
         Check(
             ((rise > _MAX_SNAP_SENSITIVITY) & is_held) | (rise > _MAX_RECOIL_SENSITIVITY),
-            f"there is a brief snap in {subject}, whose size depends on how the slack line lay, so"
+            f"{subject} snaps as it is drawn tight, by an amount that depends on how it lay, so"
             f" its peak tension may be {rise:.0%} higher; check it with"
             f" {keys.get(refinement, refinement)} = 4",
         ),

@@ -8,6 +8,7 @@ motion is then estimated from them, as swing.py describes.
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, norm
+from .roughness import Roughness, is_rough
 from .swing import Swing, follow_swing, forget_frequency, start_swing
 
 MOST_STAIRS = 200.0  # a change of more stairs than this in one step counts as smooth
@@ -34,13 +35,15 @@ class StairFilter(Record):
     unit: Vec  # along each axis, the length of which its changes are multiples; or 0 [m]
     held_stair: float  # the recent height of the stairs that came after a rest [m]
     resolution: float  # the last that was found [m]
+    roughness: Roughness  # which serves where no grid is found
     swing: Swing  # the estimate of the motion
 
 
 @inlined
 def is_rounded(stairs: StairFilter) -> bool:
-    """Whether the input of `stairs` is known to be rounded or held, and not merely to be steady."""
-    return stairs.turns >= PROVING_TURNS and stairs.swing.rate > 0.0
+    """Whether the input of `stairs` is known to be rounded, held or rough, and not just steady."""
+    is_proven = stairs.turns >= PROVING_TURNS or is_rough(stairs.roughness)
+    return is_proven and stairs.swing.rate > 0.0
 
 
 @kernel
@@ -89,10 +92,16 @@ def _unit_after(
 
 
 @inlined
+def _forget_grid(stairs: StairFilter) -> None:
+    stairs.unit, stairs.held_stair = ZERO, 0.0
+    stairs.has_flickered, stairs.turns, stairs.strays = False, 0, 0.0
+
+
+@inlined
 def stop_filter(stairs: StairFilter) -> None:
     """Take the input of `stairs` as smooth."""
-    stairs.unit, stairs.held_stair, stairs.swing.rate = ZERO, 0.0, 0.0
-    stairs.has_flickered, stairs.turns, stairs.strays = False, 0, 0.0
+    _forget_grid(stairs)
+    stairs.swing.rate = 0.0
 
 
 @inlined
@@ -136,7 +145,7 @@ def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float
         held = norm(change) if last == ZERO and not is_crest else 0.0
         stairs.held_stair = max(held, HELD_MEMORY * stairs.held_stair)
     if stairs.rest > LONGEST_REST or stairs.unit == ZERO:
-        stop_filter(stairs)
+        _forget_grid(stairs)
     return max(norm(stairs.unit), stairs.held_stair) if is_repeated else 0.0
 
 
@@ -154,6 +163,8 @@ def filter_stairs(
         interval: The time since the last input [s].
     """
     resolution = _find_resolution(stairs, change, interval)
+    if is_rough(stairs.roughness):
+        resolution = max(resolution, stairs.roughness.size)
     if resolution < FINEST_STAIR:
         stairs.swing.rate = 0.0
         return False

@@ -8,10 +8,12 @@ from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, minmod, norm
 from .offset import Offset, add_offset, fade_offset, offset_jerk
 from .resolution import StairFilter, filter_stairs, is_rounded, stop_filter
+from .roughness import is_rough, note_roughness
 from .swing import swing_jerk
 
 BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input noise to the line
 STAIR_BLEND = 4.0  # on stairs, it is closed over this many of the filter's time constants
+CLOSEST_INPUT = 0.4  # a position with no velocity is skipped within this share of the last interval
 DRIFT_TIME = 0.2  # where a velocity is given, the position is regained over this time [s]
 DRIFT_ACCELERATION = 0.05 * GRAVITY  # or longer, if it would take more than this [m/s2]
 STAIR_ACCELERATION = 0.01 * GRAVITY  # the most with which a lone stair is followed [m/s2]
@@ -52,6 +54,8 @@ class InputHistory(Record):
 class Tracker(Record):
     history: InputHistory
     stairs: StairFilter
+    forecast: Cubic  # of a driven end, from the last input that was taken
+    skipped_for: float  # the time since then, if later inputs have been skipped [s]
     offset: Offset  # of a driven end from its input
     had_stairs: bool  # the last step's blend was lengthened for them
     path: Cubic  # through this step, from its start
@@ -94,6 +98,11 @@ def is_last_input(tracker: Tracker, position: Vec, velocity: Vec) -> bool:
     return position == tracker.history.position and velocity == tracker.history.velocity
 
 
+@inlined
+def _expected_mean_velocity(history: InputHistory, interval: float) -> Vec:
+    return history.mean_velocity + history.slope * (0.5 * (interval + history.interval))
+
+
 @kernel
 def _leave_out_jump(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> None:
     """Find whether a moving position has jumped, and if so shift its history by as much."""
@@ -109,7 +118,7 @@ def _leave_out_jump(tracker: Tracker, position: Vec, velocity: Vec, interval: fl
         least += JUMP_STAIRS * stairs.resolution / interval
         is_moving = is_known = True
     else:
-        expected = history.mean_velocity + history.slope * interval
+        expected = _expected_mean_velocity(history, interval)
         least += LONE_STAIRS * stairs.resolution / interval if stairs.swing.rate > 0.0 else 0.0
         is_moving = is_moving and history.moves_without_velocity > 3
     departure = travel - expected * interval
@@ -132,7 +141,7 @@ def _velocity_of(history: InputHistory, position: Vec, velocity: Vec, interval: 
     """The given velocity; or the position's own rate, if it keeps moving with none given."""
     travel = position - history.position
     # A rounded position may pass a crest with no change.
-    expected = history.mean_velocity + history.slope * interval
+    expected = _expected_mean_velocity(history, interval)
     is_crest = history.moves_without_velocity > 2 and 2.0 * norm(expected) < norm(
         history.mean_velocity
     )
@@ -141,7 +150,8 @@ def _velocity_of(history: InputHistory, position: Vec, velocity: Vec, interval: 
     mean = travel * (1.0 / interval) if interval > 0.0 else ZERO
     history.regaining_left = max(history.regaining_left - interval, 0.0)
     if moves > 1:
-        velocity = mean + (mean - history.mean_velocity) * (0.5 if moves > 2 else 0.0)
+        lead = interval / (interval + history.interval) if moves > 2 and interval > 0.0 else 0.0
+        velocity = mean + (mean - history.mean_velocity) * lead
     history.has_velocity = moves == 0 and dot(velocity, velocity) > 0.0
     history.position, history.mean_velocity, history.moves_without_velocity = position, mean, moves
     return velocity
@@ -203,6 +213,7 @@ def is_leap(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> 
     history = tracker.history
     travel, since = norm(position - history.position), history.held_for + interval
     history.held_for = since if travel == 0.0 else 0.0
+    since, interval = since + tracker.skipped_for, interval + tracker.skipped_for
     speed = max(norm(velocity), norm(history.velocity), norm(tracker.path.velocity))
     return travel > LEAP + speed * since + (LEAP_SPEED + GRAVITY * interval) * interval
 
@@ -231,7 +242,20 @@ def follow_driven(
         out: Receives the motion that the input is expected to make.
     """
     history, stairs, offset = tracker.history, tracker.stairs, tracker.offset
-    change = position - history.position
+    interval += tracker.skipped_for
+    is_moving = history.moves_without_velocity > 0 or stairs.swing.rate > 0.0
+    if is_moving and velocity == ZERO and 0.0 < interval < CLOSEST_INPUT * history.interval:
+        # So short a difference would magnify any error, as at a master's event.
+        out.position, out.velocity, out.acceleration = motion_on(tracker.forecast, interval)
+        out.jerk, tracker.skipped_for = tracker.forecast.jerk, interval
+        return
+    change, tracker.skipped_for = position - history.position, 0.0
+    unexplained, leeway = change, 0.0
+    if history.has_velocity or velocity != ZERO:
+        unexplained -= (history.velocity + velocity) * (0.5 * interval)
+        leeway = norm(velocity - history.velocity) * interval + 1e-300
+    if interval > 0.0:
+        note_roughness(stairs.roughness, unexplained, interval, leeway)
     earlier = history.velocity, history.slope if history.moves_without_velocity > 4 else ZERO
     had_velocity, was_rounded = history.has_velocity, is_rounded(stairs)
     extrapolate(tracker, position, velocity, interval, out)
@@ -243,6 +267,8 @@ def follow_driven(
         add_offset(offset, -history.jump, ZERO)
     if had_velocity or velocity != ZERO or interval <= 0.0:
         stop_filter(stairs)
+        if is_rough(stairs.roughness):  # The velocity leads, and the position is regained slowly.
+            add_offset(offset, history.jump - unexplained, ZERO)
     elif filter_stairs(stairs, position, change, earlier, interval):
         out.position, out.velocity = stairs.swing.position, stairs.swing.velocity
         out.acceleration, out.jerk = stairs.swing.acceleration, swing_jerk(stairs.swing)
@@ -252,13 +278,16 @@ def follow_driven(
         add_offset(offset, behind, speed - out.velocity - offset.velocity)
     if offset.rate > 0.0:
         _add_fading_offset(offset, out)
+    forecast = tracker.forecast
+    forecast.position, forecast.velocity = out.position, out.velocity
+    forecast.acceleration, forecast.jerk = out.acceleration, out.jerk
 
 
 @inlined
 def _blend_time_for_stairs(tracker: Tracker, time: float, step: float, gap: float) -> float:
     """Lengthen a blend's `time` [s] if the input comes in stairs, or has made a sharp lone one."""
     stairs, had_stairs = tracker.stairs, tracker.had_stairs
-    if stairs.unit == ZERO:
+    if stairs.unit == ZERO and stairs.swing.rate == 0.0:
         tracker.had_stairs = False
         return BLEND_STEPS * step if had_stairs else time  # a smooth start was taken for a stair
     is_sharp = stairs.rest == 0.0 and 6.0 * gap > STAIR_ACCELERATION * time * time

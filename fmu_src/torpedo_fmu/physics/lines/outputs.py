@@ -2,7 +2,7 @@
 
 import math
 
-from ...runtime.kernel import inlined
+from ...runtime.kernel import GRAVITY, inlined
 from ..maths.vectors import Vec, dot, norm
 from .ends import end_node
 from .line import Line, nodes_of
@@ -11,6 +11,7 @@ from .sections import end_section_peak, note_end_tension, note_section_peaks
 
 SPIKE_TRANSITS = 6.0  # a peak that passes while a wave crosses so few elements is not resolved
 SNAP_CROSSING = 0.5  # nor is a snap that passes while a wave crosses this share of the line
+LEAST_TENSION = 1e-4  # of the line's weight; less is only the rounding error of a line at rest
 
 
 @inlined
@@ -21,6 +22,7 @@ def _note_sharpness(line: Line, tension: float) -> None:
     of a snap, which is sharp where it starts and is blunted by the long elements that it reaches.
     """
     state, sharpness, mesh = line.state, line.state.sharpness, line.mesh
+    tension = max(tension, LEAST_TENSION * GRAVITY * mesh.mass)
     sharpness.may_snap |= line.constants.chooses_mesh and state.survey.is_folding
     lag, elapsed = SPIKE_TRANSITS / mesh.wave_rate, state.material_time - sharpness.time
     if sharpness.may_snap:

@@ -5,6 +5,8 @@ are multiples of one length or come after rests, their size is taken as the reco
 motion is then estimated from them, as swing.py describes.
 """
 
+import math
+
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, norm
@@ -14,8 +16,10 @@ from .swing import Swing, follow_swing, forget_frequency, start_swing
 MOST_STAIRS = 200.0  # a change of more stairs than this in one step counts as smooth
 MOST_PROVEN_STAIRS = 1e4  # or than this, once the input is known to be rounded
 PROVING_TURNS = 2  # as it is once its jerk has turned this often in a row; a corner turns it once
-FINEST_STAIR = 1e-5  # [m]
+FINEST_STAIR = 9e-6  # which is just under a round length, so that none is found by turns [m]
 SLACK = 0.2  # how far a second rounding, as of feet to millimetres, may move a change, in stairs
+EVEN_STEPS = 1e-3  # steps that differ by less than this share are equal
+ROUGHEST_GRID = 2.1  # rounding alone makes a position no rougher than this many stairs
 UNIT_MEMORY = 0.8  # the share of its estimate that the unit keeps at each such change
 # One value off the grid makes two such changes. It takes more to show that the grid has changed.
 MOST_STRAYS, STRAY_MEMORY = 2.5, 0.9
@@ -121,6 +125,7 @@ def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float
     """The resolution [m]; 0 if the input is smooth, or has made only a lone stair."""
     unit, last, has_changed = stairs.unit, stairs.last_change, change != ZERO
     is_repeated = stairs.swing.rate > 0.0 or (has_changed and unit != ZERO)
+    is_even = abs(interval - stairs.last_interval) < EVEN_STEPS * interval
     _count_turns(stairs, change, interval)
     stairs.last_change, stairs.rest = change, 0.0 if has_changed else stairs.rest + interval
     bend, last_bend = change - last, stairs.last_bend
@@ -129,6 +134,7 @@ def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float
         _flicker(change.y, bend.y, last_bend.y, stairs.earlier_bend.y),
         _flicker(change.z, bend.z, last_bend.z, stairs.earlier_bend.z),
     )
+    flicker = flicker if is_even else ZERO  # One longer step among others would look the same.
     stairs.last_bend, stairs.earlier_bend = bend, last_bend
     stairs.has_flickered |= flicker != ZERO
     is_crest = norm(bend - last_bend) < 0.5 * norm(bend)  # It may pass one without a change.
@@ -163,14 +169,18 @@ def filter_stairs(
         interval: The time since the last input [s].
     """
     resolution = _find_resolution(stairs, change, interval)
-    if is_rough(stairs.roughness):
-        resolution = max(resolution, stairs.roughness.size)
+    if is_rough(stairs.roughness) and ROUGHEST_GRID * resolution < stairs.roughness.size:
+        resolution = max(stairs.roughness.size, FINEST_STAIR)
+        # The filter had grown quick only because it took the roughness for motion.
+        stairs.swing.rate *= math.sqrt(min(stairs.resolution / resolution, 1.0))
     if resolution < FINEST_STAIR:
         stairs.swing.rate = 0.0
         return False
     stairs.resolution = resolution
     if stairs.swing.rate == 0.0:
-        start_swing(stairs.swing, position - change, earlier[0], earlier[1])
+        # The zigzags that prove a position rough have also spoilt the motion that was followed.
+        motion = (stairs.roughness.median_velocity, ZERO) if is_rough(stairs.roughness) else earlier
+        start_swing(stairs.swing, position - change, motion[0], motion[1])
     if not is_rounded(stairs):  # A steady speed looks like stairs too, and its start like a swing.
         forget_frequency(stairs.swing)
     follow_swing(stairs.swing, position, resolution, interval)

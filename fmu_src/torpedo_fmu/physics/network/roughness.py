@@ -7,23 +7,25 @@ and those departures zigzag. A smooth motion's never do, a corner's turn once, a
 
 import math
 
-from ...limits import JUMP_ACCELERATION
-from ...runtime.kernel import inlined, kernel
+from ...runtime.kernel import GRAVITY, inlined, kernel
 from ...runtime.records import Record
-from ..maths.vectors import ZERO, Vec, dot, norm
+from ..maths.vectors import ZERO, Vec, dot, minmod, norm
 
-HARMLESS_ACCELERATION = 0.05  # a departure counts if it exceeds what this gives in a step [m/s2]
+HARMLESS_ACCELERATION = 0.02  # a departure counts if it exceeds what this gives in a step [m/s2]
 LEAST_SHARE = 0.15  # each of a zigzag's three departures is at least this share of the greatest
 PROVING_ZIGZAGS = 3  # a jump makes one, and a spike two
 LONGEST_QUIET = 5.0  # without a zigzag, after which the position counts as smooth again [s]
-STAIRS_IN_DEPARTURE = 3.0  # rounding gives departures of up to about this many stairs
-FADING_TIME, MOST_GROWTH = 8.0, 1.5  # of the roughness [s]; and its growth in one zigzag
+STAIRS_IN_DEPARTURE = 2.0  # one stair gives a departure of this many
+FADING_TIME, MOST_GROWTH = 20.0, 2.0  # of the roughness [s]; and its growth in one zigzag
 # A motion that loses this share of its speed within its first few steps is suspected for some more.
-FIRST_STEPS, SUDDEN_LOSS, SUSPECTED_STEPS = 4, 0.3, 8
+FIRST_STEPS, SUDDEN_LOSS, SUSPECTED_STEPS = 10, 0.3, 10
+IMPOSSIBLE_ACCELERATION = 1.5 * GRAVITY  # So is one that gains speed at this rate [m/s2].
 
 
 class Roughness(Record):
     velocity: Vec  # over the last interval [m/s]
+    earlier_velocity: Vec  # over the one before it [m/s]
+    median_velocity: Vec  # of those over the last three [m/s]
     acceleration: Vec  # over the last two [m/s2]
     last_interval: float  # [s]
     earlier_interval: float  # [s]
@@ -42,12 +44,16 @@ def is_rough(roughness: Roughness) -> bool:
 
 
 @inlined
-def _suspect_start(roughness: Roughness, velocity: Vec, interval: float) -> None:
+def _suspect_start(roughness: Roughness, velocity: Vec, departure: Vec, interval: float) -> None:
     """Noise that is there from the start would give its blows before it could be proven."""
     last, gain = roughness.velocity, norm(velocity - roughness.velocity)
     roughness.steps += roughness.steps > 0 or velocity != ZERO
-    has_slowed = velocity != ZERO and dot(velocity, last) < (1.0 - SUDDEN_LOSS) * dot(last, last)
-    if has_slowed and gain > JUMP_ACCELERATION * interval and not is_rough(roughness):
+    if velocity == ZERO or last == ZERO:  # A lone stair and a sudden start have their own rules.
+        return
+    has_slowed = dot(velocity, last) < (1.0 - SUDDEN_LOSS) * dot(last, last)
+    if is_rough(roughness):
+        roughness.size = max(roughness.size, norm(departure) / STAIRS_IN_DEPARTURE)
+    elif gain > (HARMLESS_ACCELERATION if has_slowed else IMPOSSIBLE_ACCELERATION) * interval:
         roughness.zigzags, roughness.size = PROVING_ZIGZAGS, gain * interval
         roughness.quiet = LONGEST_QUIET - SUSPECTED_STEPS * interval
 
@@ -69,7 +75,7 @@ def note_roughness(roughness: Roughness, change: Vec, interval: float, leeway: f
     weight = 3.0 * interval * before * earlier / (interval + before + earlier)
     departure, last = (acceleration - roughness.acceleration) * weight, roughness.last_departure
     if roughness.steps < FIRST_STEPS and leeway == 0.0:
-        _suspect_start(roughness, velocity, interval)
+        _suspect_start(roughness, velocity, departure, interval)
     roughness.quiet += interval
     if dot(departure, last) < 0.0 and dot(last, roughness.earlier_departure) < 0.0:
         sizes = norm(departure), norm(last), norm(roughness.earlier_departure)
@@ -81,6 +87,9 @@ def note_roughness(roughness: Roughness, change: Vec, interval: float, leeway: f
     roughness.size *= FADING_TIME / (FADING_TIME + interval)
     if roughness.quiet > LONGEST_QUIET:
         roughness.zigzags, roughness.size = 0, 0.0
+    differences = roughness.velocity - velocity, roughness.earlier_velocity - velocity
+    roughness.median_velocity = velocity + minmod(differences[0], differences[1])
+    roughness.earlier_velocity = roughness.velocity
     roughness.velocity, roughness.acceleration = velocity, acceleration
     roughness.earlier_interval, roughness.last_interval = before, interval
     roughness.earlier_departure, roughness.last_departure = last, departure

@@ -21,6 +21,7 @@ JUMP_RATIO = 3.0  # a slope this many times the expected one is a jump in the in
 # A moving position has jumped if it departs from its trend by this many times as much as of late.
 SURPRISE_RATIO, SURPRISE_MEMORY = 10.0, 0.9
 STAIR_SURPRISE_RATIO = 2.5  # a rounded one, by this many times
+UNGUIDED_SHARE = 0.1  # of the least jump, for a stair or with no velocity, which hits harder
 LONE_STAIRS = 1.5  # one that may yet prove to be rounded, by this many stairs
 REGAINING_TIME = 5.0  # for which its own rate then leads, as a given velocity would [s]
 
@@ -42,7 +43,7 @@ class InputHistory(Record):
     curvature: Vec  # the rate of that slope [its/s2]
     interval: float  # over which the slope was found [s]
     moves_without_velocity: int  # steps in a row in which the position moved with none given
-    moves: int  # steps in a row in which the position moved
+    moves: int  # steps in a row in which the position moved, or had a velocity
     surprise: float  # the recent departure of `mean_velocity` from its trend [m/s]
     jump: Vec  # that the position made in the last step, beside its motion [m]
     jumps: int  # steps in a row in which it made one
@@ -108,10 +109,12 @@ def _leave_out_jump(tracker: Tracker, position: Vec, velocity: Vec, interval: fl
     """Find whether a moving position has jumped, and if so shift its history by as much."""
     history, stairs = tracker.history, tracker.stairs
     travel, least, ratio = position - history.position, JUMP_ACCELERATION * interval, SURPRISE_RATIO
-    history.moves = history.moves + 1 if travel != ZERO else 0
+    history.moves = history.moves + 1 if travel != ZERO or velocity != ZERO else 0
     is_moving, is_known = history.moves > 4, history.moves > 1
     if velocity != ZERO:
         expected = (velocity + history.velocity) * 0.5
+        if history.mean_velocity == ZERO:  # It has waited for its next stair.
+            least, ratio = UNGUIDED_SHARE * least, 0.0
         least += norm(velocity - history.velocity)
     elif is_rounded(stairs):  # A whole number of stairs keeps it on its grid.
         expected, ratio = history.mean_velocity, STAIR_SURPRISE_RATIO
@@ -119,6 +122,7 @@ def _leave_out_jump(tracker: Tracker, position: Vec, velocity: Vec, interval: fl
         is_moving = is_known = True
     else:
         expected = _expected_mean_velocity(history, interval)
+        least *= UNGUIDED_SHARE
         least += LONE_STAIRS * stairs.resolution / interval if stairs.swing.rate > 0.0 else 0.0
         is_moving = is_moving and history.moves_without_velocity > 3
     departure = travel - expected * interval
@@ -258,6 +262,7 @@ def follow_driven(
         note_roughness(stairs.roughness, unexplained, interval, leeway)
     earlier = history.velocity, history.slope if history.moves_without_velocity > 4 else ZERO
     had_velocity, was_rounded = history.has_velocity, is_rounded(stairs)
+    was_filtered = stairs.swing.rate > 0.0
     extrapolate(tracker, position, velocity, interval, out)
     if offset.rate > 0.0:
         fade_offset(offset, interval)
@@ -272,10 +277,10 @@ def follow_driven(
     elif filter_stairs(stairs, position, change, earlier, interval):
         out.position, out.velocity = stairs.swing.position, stairs.swing.velocity
         out.acceleration, out.jerk = stairs.swing.acceleration, swing_jerk(stairs.swing)
-    elif was_rounded:  # The filter leaves the end a few stairs off, which is made up gently too.
+    elif was_filtered:  # The filter leaves the end a few stairs off, which is made up gently too.
         reached, speed, _ = motion_on(tracker.path, interval)
-        behind = reached - out.position - offset.position
-        add_offset(offset, behind, speed - out.velocity - offset.velocity)
+        slower = speed - out.velocity - offset.velocity if was_rounded else ZERO
+        add_offset(offset, reached - out.position - offset.position, slower)
     if offset.rate > 0.0:
         _add_fading_offset(offset, out)
     forecast = tracker.forecast

@@ -13,6 +13,7 @@ from .holds import is_motion
 from .noise import flickers, noise_of, unrounded_times
 from .rounding import FINEST, Grid, grid_of, without_rounding
 from .series import Series
+from .spikes import find_spikes
 
 _FEWEST_ROWS = 30  # A shorter table is a schedule that someone typed.
 _SCHEDULE_GAP = 1.99  # So is one whose rows are further apart than this, in seconds.
@@ -116,7 +117,10 @@ def _repaired(
     grid = _uncertainty(times, values, name, warn)
     unit, rounding = (FINEST, 0.5) if grid is None else grid
     given = (values - values[0]) / unit
-    levels, is_held = straighten_holds(times, given, unit)
+    spikes, heights = find_spikes(times, values, 2 * rounding * unit)
+    levels, is_held = straighten_holds(
+        times, given - np.bincount(spikes, heights / unit, len(times)), unit
+    )
     rows, jumps = _jumps(times, levels * unit, 2 * rounding * unit)
     is_leap = np.abs(jumps) > LEAP + LEAP_SPEED * (times[rows] - times[rows - 1])
     if is_leap.any():

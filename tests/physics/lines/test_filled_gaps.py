@@ -68,6 +68,15 @@ def test_a_jump_of_ten_centimetres_gives_the_exact_peak(rows, step, digits):
     assert peak(times, log) == pytest.approx(peak(times, exact), rel=0.02)
 
 
+@pytest.mark.parametrize(("step", "unit"), [(0.2, 0.01), (0.1, 0.03048), (0.005, 0.03048)])
+@pytest.mark.parametrize("time", [15, 18.4, 21, 24.6])
+def test_a_spike_in_a_coarse_log_gives_the_peak_without_it(time, step, unit):
+    times = np.arange(0, 32, step)
+    log = np.rint(heave(times, 8) / unit) * unit
+    spiked = log + 0.1 * (np.arange(len(times)) == round(time / step))
+    assert peak(times, spiked) == pytest.approx(peak(times, log), rel=0.02)
+
+
 def test_a_leap_in_a_log_is_refused_with_the_input_and_the_time():
     times = 0.05 * np.arange(640)
     with pytest.raises(InputError, match=r"C.PositionB\[3\].* jumps by 3 m at t = 20 s"):

@@ -18,7 +18,7 @@ ROUNDINGS = {
     "a row off the grid": lambda z: z.round(2) + 0.005 * (np.arange(len(z)) == 2 * len(z) // 3),
     "every second value": lambda z: np.repeat(z[::2], 2).round(2),
 }
-COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1), ("every second value", 0.05)}
+COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1)}
 
 
 def heave(times, seed):
@@ -80,6 +80,53 @@ def test_a_rounded_heave_that_sets_off_at_once_does_not_ring(frequency):
     assert_same_peak(stream(exact.round(2), 0.01)[0], stream(exact, 0.01)[0])
 
 
+OFF_GRID = {
+    "a lever arm added": lambda t: (heave(t, 9) * 0.7).round(2) + heave(t, 9) * 0.3,
+    "noise of 1 mm": lambda t: heave(t, 9) + np.random.default_rng(1).normal(0, 1e-3, len(t)),
+    "sampled at 60 Hz": lambda t: heave(np.floor(60 * t + 1e-9) / 60, 9),
+    "sampled at 13 Hz": lambda t: heave(np.floor(13 * t + 1e-9) / 13, 9),
+}
+
+
+@pytest.mark.parametrize("step", [0.02, 0.05])
+@pytest.mark.parametrize("kind", OFF_GRID)
+def test_a_rough_position_that_lies_on_no_grid_gives_the_exact_peak(kind, step):
+    times = step * np.arange(round(40 / step))
+    found, exact = stream(OFF_GRID[kind](times), step), stream(heave(times, 9), step)
+    assert_same_peak(found[0], exact[0])
+    assert np.abs(found[1] - exact[1]).max() < 0.2
+
+
+UNEVEN_STEPS = {
+    "an event": [0.02] * 9 + [0.019, 0.001],
+    "a remainder": [0.02] * 9 + [0.01999, 1e-5],
+    "three and one": [0.03, 0.03, 0.03, 0.01],
+    "two clocks": np.diff(np.union1d(np.arange(0, 661, 20), np.arange(0, 661, 33))) / 1000,
+    "random": 10 ** np.random.default_rng(0).uniform(-3, -1, 2000),
+}
+
+
+@pytest.mark.parametrize("digits", [3, 12])
+@pytest.mark.parametrize("kind", UNEVEN_STEPS)
+def test_uneven_steps_with_no_velocity_give_the_peak_of_even_ones_with_it(kind, digits):
+    steps = np.resize(UNEVEN_STEPS[kind], 4000)
+    steps = steps[np.cumsum(steps) < 40]
+    even = 0.02 * np.arange(2000)
+    exact = stream(heave(even, 10), 0.02, np.gradient(heave(even, 10), even))[0]
+    tensions, depths = stream(heave(np.cumsum(steps) - steps, 10).round(digits), steps)
+    assert_same_peak(tensions, exact)
+    assert np.abs(depths - heave(np.cumsum(steps), 10)).max() < 0.02
+
+
+@pytest.mark.parametrize("step", [0.1, 0.02])
+def test_a_rounded_position_with_its_velocity_gives_the_exact_peak(step):
+    times = step * np.arange(round(40 / step))
+    exact = heave(times, 11)
+    speeds = np.gradient(exact, times)
+    found = stream(exact.round(2), step, speeds)[0]
+    assert_same_peak(found, stream(exact, step, speeds)[0], is_coarse=step == 0.1)
+
+
 def test_a_body_that_takes_the_force_and_sends_a_rounded_position_comes_to_rest():
     """A mass of 200 t is on a spring of 100 kN/m with 1% of critical damping, and gets a push."""
     swings = []
@@ -132,7 +179,7 @@ def test_a_jump_of_ten_centimetres_just_before_the_peak_leaves_it_alone(kind, ju
     tensions = stream(exact, step, speeds)[0]
     jumping = exact + jump * (times > times[tensions.argmax()] - 0.5)
     found = stream(jumping.round(2) if kind == "rounded" else jumping, step, speeds)[0]
-    assert_same_peak(found, tensions, (kind, jump, step) == ("rounded", -0.1, 0.1))
+    assert_same_peak(found, tensions)
 
 
 @pytest.mark.parametrize("digits", [2, 12])

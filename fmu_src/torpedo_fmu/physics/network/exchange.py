@@ -9,6 +9,7 @@ from ..lines.mesh_sizes import MEMORY
 from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, inverse, isotropic, norm, times, trace
 from .body_fit import has_begun_to_fall
 from .body_forecast import foresee_halt, foresee_motion
+from .driven import follow_driven, is_leap
 from .found_body import make_up_last_step, yield_as_body
 from .landing import cushion_landing
 from .points import hold_still
@@ -37,9 +38,7 @@ from .tracking import (
     BLEND_STEPS,
     Cubic,
     extrapolate,
-    follow_driven,
     is_last_input,
-    is_leap,
     plan_path,
     start_tracker,
     update_trend,

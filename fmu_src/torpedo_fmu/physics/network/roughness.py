@@ -59,14 +59,14 @@ def _suspect_start(roughness: Roughness, velocity: Vec, departure: Vec, interval
 
 
 @kernel
-def note_roughness(roughness: Roughness, change: Vec, interval: float, leeway: float) -> None:
+def note_roughness(roughness: Roughness, change: Vec, interval: float, has_velocity: bool) -> None:
     """Take a new value of the position.
 
     Args:
         roughness: What is known of the position so far.
         change: Its change since the last value, less any that a given velocity explains [m].
         interval: The time since the last value [s].
-        leeway: A departure of up to this much is no sign of roughness [m].
+        has_velocity: Whether one is given.
     """
     before = roughness.last_interval if roughness.last_interval > 0.0 else interval
     earlier = roughness.earlier_interval if roughness.earlier_interval > 0.0 else before
@@ -74,12 +74,12 @@ def note_roughness(roughness: Roughness, change: Vec, interval: float, leeway: f
     acceleration = (velocity - roughness.velocity) * (2.0 / (interval + before))
     weight = 3.0 * interval * before * earlier / (interval + before + earlier)
     departure, last = (acceleration - roughness.acceleration) * weight, roughness.last_departure
-    if roughness.steps < FIRST_STEPS and leeway == 0.0:
+    if roughness.steps < FIRST_STEPS and not has_velocity:
         _suspect_start(roughness, velocity, departure, interval)
     roughness.quiet += interval
     if dot(departure, last) < 0.0 and dot(last, roughness.earlier_departure) < 0.0:
         sizes = norm(departure), norm(last), norm(roughness.earlier_departure)
-        least = leeway + HARMLESS_ACCELERATION * interval * before
+        least = HARMLESS_ACCELERATION * interval * before
         if min(sizes) > max(least, LEAST_SHARE * max(sizes)):
             most = MOST_GROWTH * roughness.size if is_rough(roughness) else math.inf
             roughness.size = max(roughness.size, min(max(sizes) / STAIRS_IN_DEPARTURE, most))

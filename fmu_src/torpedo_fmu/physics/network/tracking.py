@@ -2,18 +2,15 @@
 
 import math
 
-from ...limits import JUMP_ACCELERATION, JUMP_STAIRS, LEAP, LEAP_SPEED
+from ...limits import JUMP_ACCELERATION, JUMP_STAIRS
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, minmod, norm
-from .offset import Offset, add_offset, fade_offset, offset_jerk
-from .resolution import StairFilter, filter_stairs, is_rounded, stop_filter
-from .roughness import is_rough, note_roughness
-from .swing import swing_jerk
+from .offset import Offset
+from .resolution import StairFilter, is_rounded
 
 BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input noise to the line
 STAIR_BLEND = 4.0  # on stairs, it is closed over this many of the filter's time constants
-CLOSEST_INPUT = 0.4  # a position with no velocity is skipped within this share of the last interval
 DRIFT_TIME = 0.2  # where a velocity is given, the position is regained over this time [s]
 DRIFT_ACCELERATION = 0.05 * GRAVITY  # or longer, if it would take more than this [m/s2]
 STAIR_ACCELERATION = 0.01 * GRAVITY  # the most with which a lone stair is followed [m/s2]
@@ -202,90 +199,6 @@ def extrapolate(
     out.position, out.velocity = position, _velocity_of(history, position, velocity, interval)
     out.acceleration, out.jerk = update_trend(history, out.velocity - history.velocity, interval)
     history.velocity = out.velocity
-
-
-@kernel
-def is_leap(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> bool:
-    """Whether a driven position has jumped further than any vessel could have moved.
-
-    Args:
-        tracker: The input's tracker, which has yet to take this input.
-        position: The input position [m].
-        velocity: The input velocity [m/s].
-        interval: The time since the last input [s].
-    """
-    history = tracker.history
-    travel, since = norm(position - history.position), history.held_for + interval
-    history.held_for = since if travel == 0.0 else 0.0
-    since, interval = since + tracker.skipped_for, interval + tracker.skipped_for
-    speed = max(norm(velocity), norm(history.velocity), norm(tracker.path.velocity))
-    return travel > LEAP + speed * since + (LEAP_SPEED + GRAVITY * interval) * interval
-
-
-@inlined
-def _add_fading_offset(offset: Offset, out: Cubic) -> None:
-    out.position += offset.position
-    out.velocity += offset.velocity
-    out.acceleration += offset.acceleration
-    out.jerk += offset_jerk(offset)
-
-
-@kernel
-def follow_driven(
-    tracker: Tracker, position: Vec, velocity: Vec, interval: float, out: Cubic
-) -> None:
-    """As `extrapolate`, but a position that comes in stairs is followed at its own resolution.
-
-    A jump in a moving position is made up gently.
-
-    Args:
-        tracker: The input's tracker.
-        position: The input position [m].
-        velocity: The input velocity [m/s].
-        interval: The time since the last input [s]; 0 if there is none to go by.
-        out: Receives the motion that the input is expected to make.
-    """
-    history, stairs, offset = tracker.history, tracker.stairs, tracker.offset
-    interval += tracker.skipped_for
-    is_moving = history.moves_without_velocity > 0 or stairs.swing.rate > 0.0
-    if is_moving and velocity == ZERO and 0.0 < interval < CLOSEST_INPUT * history.interval:
-        # So short a difference would magnify any error, as at a master's event.
-        out.position, out.velocity, out.acceleration = motion_on(tracker.forecast, interval)
-        out.jerk, tracker.skipped_for = tracker.forecast.jerk, interval
-        return
-    change, tracker.skipped_for = position - history.position, 0.0
-    unexplained, leeway = change, 0.0
-    if history.has_velocity or velocity != ZERO:
-        unexplained -= (history.velocity + velocity) * (0.5 * interval)
-        leeway = norm(velocity - history.velocity) * interval + 1e-300
-    if interval > 0.0:
-        note_roughness(stairs.roughness, unexplained, interval, leeway)
-    earlier = history.velocity, history.slope if history.moves_without_velocity > 4 else ZERO
-    had_velocity, was_rounded = history.has_velocity, is_rounded(stairs)
-    was_filtered = stairs.swing.rate > 0.0
-    extrapolate(tracker, position, velocity, interval, out)
-    if offset.rate > 0.0:
-        fade_offset(offset, interval)
-    if history.jump != ZERO:
-        change -= history.jump
-        stairs.swing.position += history.jump
-        add_offset(offset, -history.jump, ZERO)
-    if had_velocity or velocity != ZERO or interval <= 0.0:
-        stop_filter(stairs)
-        if is_rough(stairs.roughness):  # The velocity leads, and the position is regained slowly.
-            add_offset(offset, history.jump - unexplained, ZERO)
-    elif filter_stairs(stairs, position, change, earlier, interval):
-        out.position, out.velocity = stairs.swing.position, stairs.swing.velocity
-        out.acceleration, out.jerk = stairs.swing.acceleration, swing_jerk(stairs.swing)
-    elif was_filtered:  # The filter leaves the end a few stairs off, which is made up gently too.
-        reached, speed, _ = motion_on(tracker.path, interval)
-        slower = speed - out.velocity - offset.velocity if was_rounded else ZERO
-        add_offset(offset, reached - out.position - offset.position, slower)
-    if offset.rate > 0.0:
-        _add_fading_offset(offset, out)
-    forecast = tracker.forecast
-    forecast.position, forecast.velocity = out.position, out.velocity
-    forecast.acceleration, forecast.jerk = out.acceleration, out.jerk
 
 
 @inlined

@@ -43,7 +43,7 @@ def checks(run: RunEnd, line: Component) -> Iterator[Check]:
         Check(
             run[f"{line.name}.BendCoarseness"] > _MAX_BEND_COARSENESS,
             f"{subject} crumpled into more folds than its mesh has room for, so its peak tension is"
-            f" uncertain; check it with {keys.get(count, count)} = {MAX_ELEMENTS}",
+            f" uncertain; check it with {keys.get(count, count)} = {MAX_ELEMENTS}, which is slow",
         ),
     )
     yield from only_if(is_false(is_given), own_mesh)

@@ -46,7 +46,7 @@ def test_the_snap_of_a_loop_of_rope_is_as_high_as_on_a_finer_mesh(number):
     assert max(errors(number, figures(number), figures(number, 4)).values()) < 1
 
 
-@pytest.mark.parametrize("number", [275, 277, 650], ids=["rope-and-chain", "wire", "rope"])
+@pytest.mark.parametrize("number", [275, 4591, 650], ids=["rope-and-chain", "wire", "rope"])
 def test_a_peak_that_is_a_brief_snap_is_warned_of(number):
     found = figures(number)
     assert found[SNAP]
@@ -201,6 +201,17 @@ def test_friction_holds_a_grounded_chain_in_a_current_from_the_start(soil_points
     assert max(np.abs(result[name][:, 1]).max() for name in stations) < 0.01
     half_element = 1.25 * wet_weight(200, np.pi / 4 * 0.18**2)
     assert result["C.TensionA"].max() < 1.05 * half_element
+
+
+def test_a_chain_that_lies_still_is_not_said_to_snap():
+    assert not run("grounded-chain-in-current.xml").summary["warnings"]
+
+
+def test_wire_that_hangs_straight_down_to_the_seabed_gives_the_tilt_of_a_finer_mesh():
+    laid = {"line.diameter_m": 0.076, "line.length_m": 250, "release.height_m": 45}
+    laid |= {"sea.depth_m": 300, "line.far_end_m": [130, 0, 300], "release.tilt_deg": 0}
+    own, fine = (run("torpedo-drop", laid | {"line.mesh_refinement": k}).summary for k in (1, 3))
+    assert_same_drop(own, fine, 13.2)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from .seabed import buried_end, depth_in_bed
 # `LineConstants.refinement` divides each of these.
 NODE_ANGLE = 0.2  # the most that the line should turn at a node [rad]
 GRADING = 0.6  # the growth in the elements' length per length of line
+STIFF_GRADING = 0.3  # in its place for a line with bending stiffness, which buckles beside a bend
 # Chain and rope that double back have no stiffness to round the fold, or the ripples that it sheds.
 LIMP_NODE_ANGLE, LIMP_GRADING = 0.14, 0.3  # in place of those two
 # Fibre rope, which is hardly denser than the water, needs short elements further from the fold.
@@ -153,7 +154,8 @@ def _grade_lengths(line: Line, limp_share: float) -> None:
     """Shorten the wanted lengths until they grow only gradually along the line."""
     nodes, last = nodes_of(line), line.constants.elements
     in_loop = ROPE_GRADING if _has_rope(line) else LIMP_GRADING
-    grading = (GRADING + limp_share * (in_loop - GRADING)) / line.constants.refinement
+    usual = STIFF_GRADING if line.constants.has_bending else GRADING
+    grading = (usual + limp_share * (in_loop - usual)) / line.constants.refinement
     for i in range(last):
         graded = nodes[i].sizing.wanted_length + grading * nodes[i].element.constants.length
         nodes[i + 1].sizing.wanted_length = min(nodes[i + 1].sizing.wanted_length, graded)

@@ -161,6 +161,14 @@ def test_an_exact_position_is_never_taken_for_stairs(seed):
     assert np.abs(depths - heave(times + 0.1, seed)).max() < 0.002
 
 
+@pytest.mark.parametrize("phase", [0, np.pi / 2])
+def test_a_quick_exact_motion_that_sets_off_at_once_is_not_taken_for_noise(phase):
+    times = 0.02 * np.arange(301)
+    exact = 5 + 0.1 * (np.sin(10 * times + phase) - np.sin(phase))
+    # It is seen one step late, and regained in two more.
+    assert np.abs(stream(exact[:-1], 0.02)[1] - exact[1:]).max() < 3 * 0.02 * 1.0
+
+
 def test_the_filter_lets_go_gently_when_the_rounding_ends():
     times = 0.05 * np.arange(900)
     exact = heave(times, 7)

@@ -18,8 +18,9 @@ LONGEST_QUIET = 5.0  # without a zigzag, after which the position counts as smoo
 STAIRS_IN_DEPARTURE = 2.0  # one stair gives a departure of this many
 FADING_TIME, MOST_GROWTH = 20.0, 2.0  # of the roughness [s]; and its growth in one zigzag
 # A motion that loses this share of its speed within its first few steps is suspected for some more.
-FIRST_STEPS, SUDDEN_LOSS, SUSPECTED_STEPS = 10, 0.3, 10
-IMPOSSIBLE_ACCELERATION = 1.5 * GRAVITY  # So is one that gains speed at this rate [m/s2].
+FIRST_STEPS, SUDDEN_LOSS, SUSPECTED_STEPS = 10, 0.3, 16
+IMPOSSIBLE_ACCELERATION = 1.05 * GRAVITY  # So is one that gains speed at this rate [m/s2].
+UNFORESEEN_SHARE = 0.7  # Neither is, unless the parabola misses that change by this share of it.
 
 
 class Roughness(Record):
@@ -51,9 +52,10 @@ def _suspect_start(roughness: Roughness, velocity: Vec, departure: Vec, interval
     if velocity == ZERO or last == ZERO:  # A lone stair and a sudden start have their own rules.
         return
     has_slowed = dot(velocity, last) < (1.0 - SUDDEN_LOSS) * dot(last, last)
+    least = HARMLESS_ACCELERATION if has_slowed else IMPOSSIBLE_ACCELERATION
     if is_rough(roughness):
         roughness.size = max(roughness.size, norm(departure) / STAIRS_IN_DEPARTURE)
-    elif gain > (HARMLESS_ACCELERATION if has_slowed else IMPOSSIBLE_ACCELERATION) * interval:
+    elif gain > least * interval and norm(departure) > UNFORESEEN_SHARE * gain * interval:
         roughness.zigzags, roughness.size = PROVING_ZIGZAGS, gain * interval
         roughness.quiet = LONGEST_QUIET - SUSPECTED_STEPS * interval
 

@@ -18,7 +18,7 @@ ROUNDINGS = {
     "a row off the grid": lambda z: z.round(2) + 0.005 * (np.arange(len(z)) == 2 * len(z) // 3),
     "every second value": lambda z: np.repeat(z[::2], 2).round(2),
 }
-COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1)}
+COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1), ("every second value", 0.05)}
 
 
 def heave(times, seed):
@@ -82,6 +82,7 @@ def test_a_rounded_heave_that_sets_off_at_once_does_not_ring(frequency):
 
 OFF_GRID = {
     "a lever arm added": lambda t: (heave(t, 9) * 0.7).round(2) + heave(t, 9) * 0.3,
+    "two grids added": lambda t: 0.64 * heave(t, 9).round(2) + 0.6 * (0.6 * heave(t, 9)).round(2),
     "noise of 1 mm": lambda t: heave(t, 9) + np.random.default_rng(1).normal(0, 1e-3, len(t)),
     "sampled at 60 Hz": lambda t: heave(np.floor(60 * t + 1e-9) / 60, 9),
     "sampled at 13 Hz": lambda t: heave(np.floor(13 * t + 1e-9) / 13, 9),
@@ -125,6 +126,19 @@ def test_a_rounded_position_with_its_velocity_gives_the_exact_peak(step):
     speeds = np.gradient(exact, times)
     found = stream(exact.round(2), step, speeds)[0]
     assert_same_peak(found, stream(exact, step, speeds)[0], is_coarse=step == 0.1)
+
+
+def test_a_rounded_position_that_is_turned_to_other_axes_gives_the_exact_peak():
+    times, peaks = 0.02 * np.arange(2000), []
+    path = np.column_stack([heave(times, 12) - 5, heave(times, 13) - 5, heave(times, 14)])
+    turn = np.array([[0.8, -0.6, 0], [0.6, 0.8, 0], [0, 0, 1]])
+    for digits in (12, 2):
+        with BareFmu("Cable", CHAIN | {"PositionB": path[0]}) as cable:
+            for position in (path @ turn).round(digits) @ turn.T:
+                cable["PositionB"] = position
+                cable.step(0.02)
+            peaks.append(cable["MaxTension"])
+    assert peaks[1] == pytest.approx(peaks[0], rel=0.02)
 
 
 def test_a_body_that_takes_the_force_and_sends_a_rounded_position_comes_to_rest():

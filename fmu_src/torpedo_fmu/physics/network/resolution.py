@@ -10,7 +10,7 @@ import math
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, norm
-from .roughness import Roughness, is_rough
+from .roughness import Roughness, is_rough, mean_stair
 from .swing import Swing, follow_swing, forget_frequency, start_swing
 
 MOST_STAIRS = 200.0  # a change of more stairs than this in one step counts as smooth
@@ -173,6 +173,8 @@ def filter_stairs(
         resolution = max(stairs.roughness.size, FINEST_STAIR)
         # The filter had grown quick only because it took the roughness for motion.
         stairs.swing.rate *= math.sqrt(min(stairs.resolution / resolution, 1.0))
+    elif is_rough(stairs.roughness):  # A grid that has been turned or scaled may look too fine.
+        resolution = max(resolution, mean_stair(stairs.roughness))
     if resolution < FINEST_STAIR:
         stairs.swing.rate = 0.0
         return False

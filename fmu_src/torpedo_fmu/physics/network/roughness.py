@@ -16,6 +16,8 @@ LEAST_SHARE = 0.15  # each of a zigzag's three departures is at least this share
 PROVING_ZIGZAGS = 3  # a jump makes one, and a spike two
 LONGEST_QUIET = 5.0  # without a zigzag, after which the position counts as smooth again [s]
 STAIRS_IN_DEPARTURE = 2.0  # one stair gives a departure of this many
+ROUNDING_DEPARTURE = math.sqrt(20 / 12)  # the RMS departure of a rounded position, in stairs
+AVERAGING_TIME = 3.0  # of that RMS [s]
 FADING_TIME, MOST_GROWTH = 20.0, 2.0  # of the roughness [s]; and its growth in one zigzag
 # A motion that loses this share of its speed within its first few steps is suspected for some more.
 FIRST_STEPS, SUDDEN_LOSS, SUSPECTED_STEPS = 10, 0.3, 16
@@ -35,13 +37,20 @@ class Roughness(Record):
     steps: int  # since the position first moved, until `FIRST_STEPS` have passed
     zigzags: int  # since the position was last smooth, until they prove that it is rough
     quiet: float  # the time since the last zigzag [s]
-    size: float  # the height of the stairs that would be as rough [m]
+    size: float  # the height of one stair that would give the greatest recent zigzag [m]
+    mean_square: float  # of the recent departures, less what jumps have added [m2]
 
 
 @inlined
 def is_rough(roughness: Roughness) -> bool:
     """Whether the position of this `roughness` has zigzagged too often for a jump or a spike."""
     return roughness.zigzags >= PROVING_ZIGZAGS
+
+
+@inlined
+def mean_stair(roughness: Roughness) -> float:
+    """The length to which a position of this `roughness` is rounded, in effect [m]."""
+    return math.sqrt(roughness.mean_square) / ROUNDING_DEPARTURE
 
 
 @inlined
@@ -87,6 +96,8 @@ def note_roughness(roughness: Roughness, change: Vec, interval: float, has_veloc
             roughness.size = max(roughness.size, min(max(sizes) / STAIRS_IN_DEPARTURE, most))
             roughness.zigzags, roughness.quiet = min(roughness.zigzags + 1, PROVING_ZIGZAGS), 0.0
     roughness.size *= FADING_TIME / (FADING_TIME + interval)
+    squared = min(dot(departure, departure), (STAIRS_IN_DEPARTURE * roughness.size) ** 2)
+    roughness.mean_square += (squared - roughness.mean_square) / (1.0 + AVERAGING_TIME / interval)
     if roughness.quiet > LONGEST_QUIET:
         roughness.zigzags, roughness.size = 0, 0.0
     differences = roughness.velocity - velocity, roughness.earlier_velocity - velocity

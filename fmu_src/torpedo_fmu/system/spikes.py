@@ -24,6 +24,8 @@ def find_spikes(times: np.ndarray, values: np.ndarray, stair: float) -> tuple[np
     is_high = size > np.maximum(np.maximum(least, _LEAST_SPIKE), _OVER_ROUNDING * stair * gains)
     is_high[1:] &= (size[1:] < LEAP) & (np.diff(values) != 0)  # A held value is a gap.
     rows = np.flatnonzero(is_high[5:-5]) + 5
+    if not rows.size:
+        return rows, np.zeros(0)
     rows = rows[size[rows] >= size[rows[:, None] + _NEARBY].max(axis=1)]
     near = rows[:, None] + _NEARBY
     bends = np.gradient(times) * np.pad(np.diff(np.diff(values) / np.diff(times)), 1)

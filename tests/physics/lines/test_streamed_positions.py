@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bare_fmu import BareFmu
+from heave_logs import heave
 
 CHAIN = {
     "lineType": 2, "diameter": 0.08, "cableLength": 350, "SeabedDepth": 100,
@@ -19,12 +20,6 @@ ROUNDINGS = {
     "every second value": lambda z: np.repeat(z[::2], 2).round(2),
 }
 COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1), ("every second value", 0.05)}
-
-
-def heave(times, seed):
-    random = np.random.default_rng(seed)
-    angles = np.multiply.outer(times, random.uniform(0.5, 1.2, 4)) + random.uniform(0, 6.3, 4)
-    return 5 + np.sin(np.minimum(times / 20, 1) * np.pi / 2) ** 2 * 0.35 * np.sin(angles).sum(-1)
 
 
 def stream(depths, steps, speeds=None):

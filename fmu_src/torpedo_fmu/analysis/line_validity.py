@@ -11,7 +11,7 @@ from .line_sections import cable_sections, cable_title, overloads
 _MAX_BEND_COARSENESS, _MAX_CLAY_COARSENESS = 2.5, 2.5
 # The peak tension may be this many times the highest that lasted, on a given and on the own mesh.
 _MAX_PEAK_SHARPNESS, _MAX_SNAP_SHARPNESS = 1.1, 1.2
-# A finer mesh can double a snap. A released line recoils in many, and their highest is steadier.
+# A finer mesh can double a snap. A released line nearly always snaps a little as it recoils.
 _MAX_SNAP_SENSITIVITY, _MAX_RECOIL_SENSITIVITY = 0.2, 0.3
 
 

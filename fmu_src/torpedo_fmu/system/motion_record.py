@@ -28,6 +28,12 @@ _LISTED = 5  # A warning gives the times of this many repairs.
 _MOVING_TIME = 1.0  # A record is moving if it changes within this many seconds on either side.
 
 
+def is_record(series: Series) -> bool:
+    """Whether `series` has too many rows, too close together, for a schedule that was typed."""
+    times = series.times
+    return len(times) >= _FEWEST_ROWS and bool(np.median(np.diff(times)) <= _SCHEDULE_GAP)
+
+
 def recorded_motion(
     series: Series, port: str, warn: Callable[[str], object], has_velocity: bool = False
 ) -> Series:
@@ -45,9 +51,7 @@ def recorded_motion(
     Raises:
         InputError: If it has a long gap that was filled, or a leap that no vessel can make.
     """
-    if len(series.values) < _FEWEST_ROWS or series.interpolation == "step":
-        return series
-    if np.median(np.diff(series.times)) > _SCHEDULE_GAP:
+    if not is_record(series) or series.interpolation == "step":
         return series
     name = f"{port}: {series.source}"
     if has_velocity:

@@ -17,6 +17,7 @@ from .sea_lists import items_beyond_counts, unused_settings
 from .series import Series
 from .shared_points import shared_point
 from .values import variable_of
+from .velocity_record import recorded_velocity
 
 SEA_SIGNALS = dict.fromkeys(name for variable in SEA_INPUTS for name in variable.scalar_names)
 
@@ -211,15 +212,22 @@ class _Wirer:
         position = line.signals(end.ports.position)
         for port, velocity in zip(position, line.signals(end.ports.velocity), strict=True):
             if isinstance(source := self.connections.get(port), Series):
-                self.connections[port] = recorded_motion(
-                    source, str(port), self.warnings.append, velocity in self.connections
-                )
+                self._repair_record(port, source, velocity)
         motions = position + [s for name in end.other_motions for s in line.signals(name)]
         if any(isinstance(self.connections.get(port), Signal | Series) for port in motions):
             self.ends.append(moving)
         if not any(p in self.connections or p.variable in line.parameters for p in position):
             key = f"{line.name}.{end.ports.position}"
             self.warnings.append(f"{key} is not connected, so that end is fixed at 0,0,0")
+
+    def _repair_record(self, port: Signal, record: Series, velocity: Signal) -> None:
+        """Repair the `record` that drives the `port` of a position, and that of its `velocity`."""
+        warn, given = self.warnings.append, self.connections.get(velocity)
+        self.connections[port] = motion = recorded_motion(
+            record, str(port), warn, given is not None
+        )
+        if isinstance(given, Series):
+            self.connections[velocity] = recorded_velocity(given, motion, str(velocity), warn)
 
     def count_lines_on_bodies(self) -> None:
         """Tell each line that shares a body how many do, which keeps a light body stable."""

@@ -19,6 +19,7 @@ from .exchange import (
 from .exchange_check import check_exchange
 from .parting import part
 from .points import hold_still
+from .pulses import PULSE_MESSAGE, VELOCITY_PULSED
 from .sent_forces import finish_exchange, start_exchange
 from .start import start
 from .state import Extent, Member, Point, Release, SingleLine
@@ -27,6 +28,8 @@ from .winch_inputs import has_winch_left_its_start, is_last_winch_input, plan_wi
 
 POSITION_A_LEAPT = failure(LEAP_MESSAGE.format("PositionA"))
 POSITION_B_LEAPT = failure(LEAP_MESSAGE.format("PositionB"))
+VELOCITY_A_PULSED = failure(PULSE_MESSAGE.format("VelocityA"))
+VELOCITY_B_PULSED = failure(PULSE_MESSAGE.format("VelocityB"))
 
 
 class State(Record):
@@ -165,6 +168,8 @@ def step(ports: Any, state: State, time: float, duration: float) -> int:
             status = begin_exchange(network, point, inputs[side], outputs[side], duration)
         if status == POSITION_LEAPT:
             return POSITION_B_LEAPT if side else POSITION_A_LEAPT
+        if status == VELOCITY_PULSED:
+            return VELOCITY_B_PULSED if side else VELOCITY_A_PULSED
         if status != OK:
             return status
     status = advance(network, state.sea, time, duration)

@@ -15,6 +15,7 @@ from ..force_trend import CURVED_STEPS
 from ..maths.vectors import Vec, dot, norm
 from .body_fit import EXTRAPOLATED, HELD, BodyFit
 from .named_steps import name_step, step_failures
+from .pulses import Pulses, check_pulses
 
 ALLOWED_ERROR = 0.02  # of the peak force
 # Besides created energy, three things add to a peak. Their weights are from runs with a hanging
@@ -107,6 +108,7 @@ class EnergyCheck(Record):
     last_force: float  # [N]
     kicks: int
     was_kicked: bool  # in the last step
+    pulses: Pulses
 
 
 @inlined
@@ -266,4 +268,7 @@ def check_energy(check: EnergyCheck, body: BodyFit, last: LastStep) -> int:
     is_in_doubt = account.highest_force - account.trusted_force > allowed
     if body.proven_mass > 0.0 and (is_in_doubt or account.is_sustained):
         return _step_needed(step * account.shortening)
+    if status == OK and body.proven_mass == 0.0:
+        gain = body.accelerations[0] * step
+        return check_pulses(check.pulses, gain, step, last.tracking_force, check.highest_force)
     return status

@@ -9,6 +9,7 @@ from ..maths.vectors import ZERO, norm
 from .body_fit import fit_last_step, note_sent_force
 from .energy_check import LastStep, check_energy
 from .found_body import stiffness_and_mass
+from .rough_velocity import BODY, PRESCRIBED
 from .sent_forces import force_scale, sends_forecast
 from .shared_body import check_trailing
 from .state import (
@@ -83,6 +84,8 @@ def check_exchange(
             _drive(network, end), _stiffness(network, end) if inputs.Velocity != ZERO else 0.0,
         )  # fmt: skip
         status = check_energy(state.energy_check, fit, last)
+        is_body = fit.mobility > 0.0 or fit.proven_mass > 0.0
+        state.tracker.velocities.source = BODY if is_body else PRESCRIBED
     note_sent_force(fit, outputs.Force, fit.waited + duration)
     fit.waited = 0.0
     return status

@@ -50,6 +50,13 @@ def is_rounded(stairs: StairFilter) -> bool:
     return is_proven and stairs.swing.rate > 0.0
 
 
+@inlined
+def is_next_stair(stairs: StairFilter, change: Vec) -> bool:
+    """Whether a `change` [m] of the input of `stairs` is one stair more or less than the last."""
+    unit = norm(stairs.unit)
+    return abs(norm(change - stairs.last_change) - unit) < SLACK * unit
+
+
 @kernel
 def _stairs_in(size: float, unit: float, most: float) -> float:
     """How many stairs of `unit` make up `size`, within the slack; 0 if no whole number does."""
@@ -168,8 +175,12 @@ def filter_stairs(
         earlier: The velocity [m/s] and acceleration [m/s2] that were followed until now.
         interval: The time since the last input [s].
     """
-    resolution = _find_resolution(stairs, change, interval)
-    if is_rough(stairs.roughness) and ROUGHEST_GRID * resolution < stairs.roughness.size:
+    resolution, surprise = _find_resolution(stairs, change, interval), stairs.roughness.surprise
+    # A first move from rest is followed as a lone stair.
+    is_surprised = surprise.steps > (1 if stairs.roughness.earlier_velocity == ZERO else 0)
+    if (
+        is_rough(stairs.roughness) or is_surprised
+    ) and ROUGHEST_GRID * resolution < stairs.roughness.size:
         resolution = max(stairs.roughness.size, FINEST_STAIR)
         # The filter had grown quick only because it took the roughness for motion.
         stairs.swing.rate *= math.sqrt(min(stairs.resolution / resolution, 1.0))
@@ -181,7 +192,8 @@ def filter_stairs(
     stairs.resolution = resolution
     if stairs.swing.rate == 0.0:
         # The zigzags that prove a position rough have also spoilt the motion that was followed.
-        motion = (stairs.roughness.median_velocity, ZERO) if is_rough(stairs.roughness) else earlier
+        motion = (stairs.roughness.trend_velocity, ZERO) if is_rough(stairs.roughness) else earlier
+        motion = (surprise.trend, surprise.acceleration) if is_surprised else motion
         start_swing(stairs.swing, position - change, motion[0], motion[1])
     if not is_rounded(stairs):  # A steady speed looks like stairs too, and its start like a swing.
         forget_frequency(stairs.swing)

@@ -6,8 +6,10 @@ from ...limits import JUMP_ACCELERATION, JUMP_STAIRS
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, minmod, norm
-from .offset import Offset
+from .offset import Offset, add_offset
 from .resolution import StairFilter, is_rounded
+from .rough_velocity import VelocityFilter
+from .roughness import Roughness
 
 BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input noise to the line
 STAIR_BLEND = 4.0  # on stairs, it is closed over this many of the filter's time constants
@@ -51,7 +53,11 @@ class InputHistory(Record):
 
 class Tracker(Record):
     history: InputHistory
-    stairs: StairFilter
+    stairs: StairFilter  # of a position that has no velocity
+    slip: Roughness  # of a position, beside the integral of its given velocity
+    velocities: VelocityFilter
+    crest: Vec  # the position at which the velocity was last other than zero [m]
+    crest_left: float  # the time for which it still leads, if it reads zero [s]
     forecast: Cubic  # of a driven end, from the last input that was taken
     skipped_for: float  # the time since then, if later inputs have been skipped [s]
     offset: Offset  # of a driven end from its input
@@ -93,7 +99,24 @@ def start_tracker(tracker: Tracker, position: Vec, velocity: Vec) -> None:
 @inlined
 def is_last_input(tracker: Tracker, position: Vec, velocity: Vec) -> bool:
     """Whether `position` and `velocity` are exactly the input that `tracker` last took."""
-    return position == tracker.history.position and velocity == tracker.history.velocity
+    velocities = tracker.velocities
+    given = velocities.given if velocities.swing.rate > 0.0 else tracker.history.velocity
+    return position == tracker.history.position and velocity == given
+
+
+@inlined
+def take_over(tracker: Tracker, interval: float, with_velocity: bool, target: Cubic) -> None:
+    """Let an end make up gently what it has fallen behind.
+
+    Args:
+        tracker: The tracker of its input.
+        interval: The length of the last step [s].
+        with_velocity: Whether its velocity is to be made up so too, and not at once.
+        target: The motion that the input is now expected to make, without the offset.
+    """
+    offset, (reached, speed, _) = tracker.offset, motion_on(tracker.path, interval)
+    slower = speed - target.velocity - offset.velocity if with_velocity else ZERO
+    add_offset(offset, reached - target.position - offset.position, slower)
 
 
 @inlined

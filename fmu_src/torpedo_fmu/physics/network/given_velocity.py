@@ -1,0 +1,77 @@
+"""Foresee the motion of a driven end that has a velocity. That leads, and the position follows."""
+
+from ...runtime.kernel import inlined
+from ..maths.vectors import ZERO, Vec, norm
+from .offset import add_offset
+from .resolution import LONGEST_REST, stop_filter
+from .rough_velocity import BODY, filter_velocity
+from .roughness import is_doubted, note_roughness, take_as_rough
+from .surprise import WIDEST_NOISE
+from .tracking import Cubic, Tracker, extrapolate, take_over
+
+# A rounded velocity reads zero round a crest. It gets there from less than this speed [m/s].
+CREST_SPEED = 0.05
+NEARLY_ZERO = Vec(1e-30, 0.0, 0.0)  # stands for it then, since zero means that none is given
+
+
+@inlined
+def is_led(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> bool:
+    """Whether an input's velocity is to lead, as one that was given does while it reads zero.
+
+    Args:
+        tracker: The input's tracker, which has yet to take this input.
+        position: The input position [m].
+        velocity: The input velocity [m/s].
+        interval: The time since the last input [s].
+    """
+    if velocity != ZERO:
+        is_slow = norm(velocity) < CREST_SPEED and tracker.velocities.source != BODY
+        tracker.crest, tracker.crest_left = position, LONGEST_REST if is_slow else 0.0
+        return True
+    is_near = norm(position - tracker.crest) < WIDEST_NOISE
+    tracker.crest_left = tracker.crest_left - interval if is_near else 0.0
+    return tracker.history.has_velocity
+
+
+@inlined
+def follow_velocity(
+    tracker: Tracker, position: Vec, velocity: Vec, interval: float, out: Cubic
+) -> None:
+    """Follow a velocity, filtered if it is rough, and regain a doubted position slowly.
+
+    Args:
+        tracker: The input's tracker.
+        position: The input position [m].
+        velocity: The input velocity [m/s].
+        interval: The time since the last input [s].
+        out: Receives the motion that the input is expected to make, without the offset.
+    """
+    history, velocities, change = (
+        tracker.history,
+        tracker.velocities,
+        position - tracker.history.position,
+    )
+    slip = change - (velocities.given + velocity) * (0.5 * interval)
+    # The velocity may have made its change at any time in the step.
+    is_explained = norm(slip) <= norm(velocity - velocities.given) * interval
+    note_roughness(tracker.slip, ZERO if is_explained else slip, interval, False, True)
+    awaits_stair = change == ZERO and not is_explained and history.held_for < LONGEST_REST
+    had_stairs = tracker.stairs.swing.rate > 0.0 or tracker.had_stairs  # before any velocity came
+    if awaits_stair or had_stairs:
+        take_as_rough(tracker.slip)
+    is_filtered = filter_velocity(velocities, velocity, interval, tracker.slip)
+    if is_filtered:
+        velocity = velocities.swing.position
+    elif velocity == ZERO and tracker.crest_left > 0.0:
+        velocity = NEARLY_ZERO
+    slip = change - (history.velocity + velocity) * (0.5 * interval)
+    extrapolate(tracker, position, velocity, interval, out)
+    stop_filter(tracker.stairs)
+    if is_filtered:
+        out.acceleration, out.jerk = velocities.swing.velocity, velocities.swing.acceleration
+    if had_stairs:
+        take_over(tracker, interval, False, out)
+    elif is_doubted(tracker.slip):
+        add_offset(tracker.offset, -slip, ZERO)
+    elif history.jump != ZERO:
+        add_offset(tracker.offset, -history.jump, ZERO)

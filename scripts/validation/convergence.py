@@ -41,7 +41,8 @@ CAPACITIES = {key for key in LIMITS if key.startswith("capacity")}
 DOUBTS = {
     SNAP: {"peak_line_tension_n"},
     LESSER_SNAP: {"peak_line_tension_n"},
-    UNSTABLE: {"tilt_deg", "offset_m", "tip_depth_m", *CAPACITIES},
+    UNSTABLE: {"tilt_deg", "offset_m", "tip_depth_m", "peak_line_tension_n", *CAPACITIES},
+    "how far such an anchor topples": {"tilt_deg", "tip_depth_m", *CAPACITIES},
     "no pull test supports the capacity": CAPACITIES,
 }
 

@@ -68,7 +68,7 @@ def _fall_checks(run: RunEnd, name: str, subject: str) -> Iterator[Check]:
     margin, least = run[f"{name}.StabilityMargin"], run[f"{name}.UnstableTilt"]
     unstable = (
         f"{subject} is unstable as it falls (stability margin {margin:.2f}), so its tilt, offset,"
-        " depth and capacity depend on small disturbances;"
+        " depth, capacity and line tension depend on small disturbances;"
     )
     advice = first_of(
         Check(
@@ -107,7 +107,8 @@ def _embedment_checks(run: RunEnd, name: str, subject: str, sea: Component) -> I
     yield Check(
         tilt > _MAX_TILT_DEG,
         f"{subject} ends at {tilt:.0f} degrees of tilt; the capacity model has data only up to"
-        f" {_MAX_TILT_DEG:g} degrees",
+        f" {_MAX_TILT_DEG:g} degrees, and small disturbances can change how far such an anchor"
+        " topples and how deep it ends",
     )
     yield from first_of(
         Check(

@@ -12,6 +12,7 @@ from .gaps import LongGapError, bridge_gaps, doubtful_corners, straighten_holds
 from .holds import is_motion
 from .noise import flickers, noise_of, unrounded_times
 from .rounding import FINEST, Grid, grid_of, without_rounding
+from .sags import without_sags
 from .series import Series
 from .spikes import find_spikes
 
@@ -140,7 +141,7 @@ def _repaired(
     corners = doubtful_corners(survey, unit)
     repaired = values + unit * (survey.levels - given)
     if grid is not None:
-        repaired = without_rounding(times, repaired, grid, ~is_guessed)
+        repaired = without_sags(survey, repaired, grid, ~is_guessed)
     repaired = repaired + steps + _spreading(times, rows, jumps)
     # Smoothing alone moves a row by its rounding and half a resolution at most.
     if (is_moved := np.abs(repaired - values) > (rounding + 0.501) * unit).any():

@@ -104,7 +104,8 @@ LINE_SETTINGS = [
     ),
     parameter(
         "checksEnergy", "",
-        "Find the mobility of a body that sends none, and stop if the exchange creates energy",
+        "Find the mobility of a body that sends none, and stop if the exchange creates energy or"
+        " a velocity comes in pulses",
         1, kind="Boolean",
     ),
 ]  # fmt: skip

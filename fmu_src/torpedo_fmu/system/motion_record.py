@@ -141,7 +141,8 @@ def _repaired(
     corners = doubtful_corners(survey, unit)
     repaired = values + unit * (survey.levels - given)
     if grid is not None:
-        repaired = without_sags(survey, repaired, grid, ~is_guessed)
+        repaired, sags = without_sags(survey, repaired, grid, ~is_guessed)
+        corners = corners[~sags[np.searchsorted(times, corners)]]
     repaired = repaired + steps + _spreading(times, rows, jumps)
     # Smoothing alone moves a row by its rounding and half a resolution at most.
     if (is_moved := np.abs(repaired - values) > (rounding + 0.501) * unit).any():

@@ -9,7 +9,7 @@ import numpy as np
 from .holds import rows_between
 from .rounding import Grid, without_rounding
 from .series import Series
-from .survey import Origin, Survey
+from .survey import Origin, Survey, is_stop
 
 _SPACING = 0.05  # The log is searched at this spacing, in seconds.
 _REACH, _DEGREE = 24, 4  # A dent is measured from a polynomial through this many rows on each side.
@@ -24,21 +24,19 @@ _SPARSEST = 0.26  # Rows that are further apart than this show no dent, in secon
 
 def without_sags(
     survey: Survey, values: np.ndarray, grid: Grid, is_measured: np.ndarray
-) -> np.ndarray:
-    """Return a record without its rounding, and without its slight straight fills.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return a record without its rounding and its slight straight fills, and the rows near those.
 
     Args:
-        survey: Of the record. The corners that it has found dent the record too.
+        survey: Of the record.
         values: The record, in metres.
         grid: The levels to which it was rounded.
         is_measured: Which rows to fit.
     """
     times, smooth = survey.times, without_rounding(survey.times, values, grid, is_measured)
     middles = _dents(times, smooth, grid.resolution)[:, None]
-    nearby = np.searchsorted(times[survey.corners.rows], middles + [-_LONGEST_FILL, _LONGEST_FILL])
     spans = np.searchsorted(times, middles + [-_LONGEST_FILL / 2, _LONGEST_FILL / 2]) - [1, 0]
-    spans = spans[nearby[:, 0] == nearby[:, 1]]
-    spans = spans[[survey.origin(*span) is Origin.LOG for span in spans]]
+    spans = spans[[_may_be_gap(survey, *span) for span in spans]]
     for _ in range(_MOST_FITS):
         if not spans.size:
             break
@@ -48,9 +46,17 @@ def without_sags(
         misses = (values - bridged) / grid.resolution
         is_sag = [_is_sag(misses[first:last], grid) for first, last in spans]
         if all(is_sag):
-            return bridged
+            wider = spans + np.diff(spans) // 2 * [-1, 1]
+            return bridged, rows_between(np.clip(wider, 0, len(times) - 1), len(times))
         spans = spans[is_sag]
-    return smooth
+    return smooth, np.zeros(len(times), bool)
+
+
+def _may_be_gap(survey: Survey, first: int, last: int) -> bool:
+    """Whether the rows `first` to `last` are part of a log, and no rest at an end stop."""
+    middle, third = (first + last) // 2, max((last - first) // 6, 1)
+    rests = is_stop(survey.times, survey.levels, middle - third, middle + third)
+    return not rests and survey.origin(first, last) is Origin.LOG
 
 
 def _is_sag(misses: np.ndarray, grid: Grid) -> bool:

@@ -255,3 +255,20 @@ def test_a_schedule_of_sines_and_ramps_is_kept_without_a_warning(kind, step):
     times = np.arange(0, 80, step)
     exact = Series(times, TYPED_MOTIONS[kind](times))
     assert recorded_motion(exact, "z", pytest.fail) is exact
+
+
+@pytest.mark.parametrize("step", [0.05, 0.01])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fill_that_sags_by_little_more_than_a_stair_is_bridged(seed, step):
+    times = np.arange(0, 40, step)
+    exact = heave(times, seed)
+    bends = np.abs(np.gradient(np.gradient(exact, times), times))
+    row = np.argmin(np.abs(bends - 0.35) + (np.abs(times - 22) > 8))
+    span = (8 * 0.012 / bends[row]) ** 0.5  # A chord this long sags by 12 mm.
+    log = filled(times, exact, [(times[row] - span / 2, span)], "linear", 2)
+    found = recorded_motion(Series(times, log), "z", print).rate().at(times[:-1])
+    # Each of the chord's corners changes the velocity by 0.09 m/s.
+    assert (
+        np.abs(found - np.gradient(exact, times)[:-1])[np.abs(times[:-1] - times[row]) < 3].max()
+        < 0.03
+    )

@@ -5,11 +5,8 @@ import pytest
 
 from bare_fmu import BareFmu
 from heave_logs import heave
+from streamed_ends import CHAIN, stream
 
-CHAIN = {
-    "lineType": 2, "diameter": 0.08, "cableLength": 350, "SeabedDepth": 100,
-    "PositionA": (300, 0, 100),
-}  # fmt: skip
 TENTH_FOOT = 0.03048
 ROUNDINGS = {
     "centimetres": lambda z: z.round(2),
@@ -20,18 +17,6 @@ ROUNDINGS = {
     "every second value": lambda z: np.repeat(z[::2], 2).round(2),
 }
 COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1), ("every second value", 0.05)}
-
-
-def stream(depths, steps, speeds=None):
-    """The peak tension of each step, and the end's depth after it."""
-    rows = []
-    with BareFmu("Cable", CHAIN | {"PositionB": (0, 0, depths[0])}) as cable:
-        for row, step in enumerate(np.broadcast_to(steps, len(depths))):
-            cable["PositionB"] = (0, 0, depths[row])
-            cable["VelocityB"] = (0, 0, 0 if speeds is None else speeds[row])
-            cable.step(float(step))
-            rows.append((cable["PeakTension"], cable["Station[21].Position"][2]))
-    return np.transpose(rows)
 
 
 def assert_same_peak(found, exact, is_coarse=False):

@@ -30,6 +30,7 @@ from .state import (
     Network,
     Point,
     end_at,
+    line_count,
     members_of,
     node_at,
     sends_mobility,
@@ -40,6 +41,7 @@ from .tracking import (
     extrapolate,
     is_last_input,
     plan_path,
+    scale_tracker,
     start_tracker,
     update_trend,
 )
@@ -47,7 +49,7 @@ from .tracking import (
 BAD_MOBILITY = failure("each Mobility input must be zero or a positive definite matrix")
 LEAP_MESSAGE = (
     "{} has jumped further in one step than any vessel can move: check its record for a gap or a "
-    "spike, and give its first value before the first step"
+    "spike, interpolate between sparse samples, and give its first value before the first step"
 )
 POSITION_LEAPT = failure(LEAP_MESSAGE.format("the Position input of a coupled point or body"))
 
@@ -212,6 +214,14 @@ def _share(network: Network, point: Point, lines: float, duration: float, target
         network.control.state.shares_light_body = True
 
 
+@inlined
+def _longest_line(network: Network) -> float:
+    length = 0.0
+    for m in range(line_count(network)):
+        length = max(length, members_of(network)[m].line.mesh.length)
+    return length
+
+
 @kernel
 def begin_exchange(
     network: Network, point: Point, inputs: Any, outputs: Any, duration: float
@@ -232,6 +242,8 @@ def begin_exchange(
         return OK
     attachment, interval = point.attachment, network.last_duration
     tracker, exchange = attachment.state.tracker, attachment.state.exchange
+    if tracker.widest_noise == 0.0:
+        scale_tracker(tracker, _longest_line(network))
     target, earlier_gap = temporary(Cubic), tracker.gap
     earlier_acceleration = attachment.state.body.free_acceleration
     status = _take_inputs(attachment, inputs, interval, target)

@@ -6,7 +6,6 @@ from .offset import add_offset
 from .resolution import LONGEST_REST, stop_filter
 from .rough_velocity import BODY, filter_velocity
 from .roughness import is_doubted, note_roughness, take_as_rough
-from .surprise import WIDEST_NOISE
 from .tracking import Cubic, Tracker, extrapolate, take_over
 
 # A rounded velocity reads zero round a crest. It gets there from less than this speed [m/s].
@@ -28,7 +27,7 @@ def is_led(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> b
         is_slow = norm(velocity) < CREST_SPEED and tracker.velocities.source != BODY
         tracker.crest, tracker.crest_left = position, LONGEST_REST if is_slow else 0.0
         return True
-    is_near = norm(position - tracker.crest) < WIDEST_NOISE
+    is_near = norm(position - tracker.crest) < tracker.widest_noise
     tracker.crest_left = tracker.crest_left - interval if is_near else 0.0
     return tracker.history.has_velocity
 
@@ -60,15 +59,24 @@ def follow_velocity(
     if awaits_stair or had_stairs:
         take_as_rough(tracker.slip)
     is_filtered = filter_velocity(velocities, velocity, interval, tracker.slip)
-    if is_filtered:
-        velocity = velocities.swing.position
+    own, swing = tracker.stairs.roughness, velocities.swing
+    note_roughness(own, change, interval, False, True)
+    departure = max(norm(own.last_departure), own.earlier_size)
+    is_smooth = own.size == 0.0 and departure < velocities.roughness.size * interval
+    is_replaced = is_filtered and is_smooth and change != ZERO and own.earlier_velocity != ZERO
+    if is_replaced:  # The position is the better of the two.
+        velocity = own.velocity + own.acceleration * (0.5 * interval)
+    elif is_filtered:
+        velocity = swing.position
     elif velocity == ZERO and tracker.crest_left > 0.0:
         velocity = NEARLY_ZERO
     slip = change - (history.velocity + velocity) * (0.5 * interval)
     extrapolate(tracker, position, velocity, interval, out)
     stop_filter(tracker.stairs)
-    if is_filtered:
-        out.acceleration, out.jerk = velocities.swing.velocity, velocities.swing.acceleration
+    if is_replaced:
+        out.acceleration, out.jerk = own.acceleration, ZERO
+    elif is_filtered:
+        out.acceleration, out.jerk = swing.velocity, swing.acceleration
     if had_stairs:
         take_over(tracker, interval, False, out)
     elif is_doubted(tracker.slip):

@@ -22,10 +22,19 @@ class Offset(Record):
 @kernel
 def add_offset(offset: Offset, position: Vec, velocity: Vec) -> None:
     """Add `position` [m] and `velocity` [m/s] to `offset`."""
+    if offset.rate > QUICKEST_FADING:  # A slower rate would carry its hurry far past the input.
+        offset.velocity = offset.acceleration = ZERO
     offset.position += position
     offset.velocity += velocity
     size = max(norm(offset.position), FADED)
     offset.rate = min(math.sqrt(FADING_ACCELERATION / (PEAK_SHARE * size)), QUICKEST_FADING)
+
+
+@inlined
+def clear_offset(offset: Offset) -> None:
+    """Drop what is left of `offset`."""
+    offset.position = offset.velocity = offset.acceleration = ZERO
+    offset.rate = 0.0
 
 
 @inlined
@@ -41,8 +50,7 @@ def fade_offset(offset: Offset, interval: float) -> None:
     offset.position, offset.velocity = position, slope - position * rate
     offset.acceleration = bend * kept - (slope + offset.velocity) * rate
     if norm(position) + norm(offset.velocity) / rate < FADED:
-        offset.position = offset.velocity = offset.acceleration = ZERO
-        offset.rate = 0.0
+        clear_offset(offset)
 
 
 @inlined

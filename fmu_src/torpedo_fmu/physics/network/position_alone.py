@@ -2,14 +2,14 @@
 
 from ...runtime.kernel import inlined
 from ..maths.vectors import ZERO, Vec, norm
-from .offset import add_offset
-from .resolution import filter_stairs, is_next_stair, is_rounded
+from .offset import add_offset, clear_offset
+from .resolution import filter_stairs, has_ramp_stopped, is_next_stair, is_rounded, stop_filter
 from .roughness import is_doubted, note_roughness
-from .surprise import WIDEST_NOISE
 from .swing import swing_jerk
 from .tracking import Cubic, Tracker, extrapolate, take_over
 
 VESSEL_ACCELERATION = 2.0  # the most that two steps after a corner are taken to show [m/s2]
+CATCHING_UP = 0.8  # the rate at which a corner's lag fades, times that lag, over its speed
 MAKING_UP = 4.0  # what an acceleration gained while in doubt is made up in this many times as long
 
 
@@ -26,6 +26,9 @@ def _end_doubt(tracker: Tracker, interval: float, out: Cubic) -> None:
     history.velocity, history.slope, history.curvature = out.velocity, out.acceleration, ZERO
     tracker.stairs.swing.rate = 0.0
     take_over(tracker, interval, not surprise.goes_on, out)
+    # The quicker the corner, the sooner its lag can be made up unnoticed.
+    lag = max(norm(tracker.offset.position), 2.0 * norm(surprise.drift) * interval, 1e-300)
+    tracker.offset.rate = max(tracker.offset.rate, CATCHING_UP * norm(surprise.drift) / lag)
     # The speed that an acceleration has gained meanwhile is no blow.
     share = min(norm(gain) * surprise.duration / (norm(surprise.drift) + 1e-300), 1.0)
     tracker.had_stairs, tracker.blend_time = False, MAKING_UP * share * share * surprise.duration
@@ -43,14 +46,18 @@ def follow_position(tracker: Tracker, position: Vec, interval: float, out: Cubic
     """
     history, stairs, change = tracker.history, tracker.stairs, position - tracker.history.position
     swing, roughness, surprise = stairs.swing, stairs.roughness, stairs.roughness.surprise
-    if surprise.steps == 1 and change == ZERO == roughness.earlier_velocity:
-        surprise.steps = 0  # That was a lone stair.
+    if has_ramp_stopped(stairs, change):
+        stop_filter(stairs)
+        clear_offset(tracker.offset)
+        surprise.steps, history.regaining_left = 0, 0.0
+    elif surprise.steps == 1 and change == ZERO:  # That was a lone stair, or a stop within a step.
+        surprise.steps, swing.rate = 0, swing.rate if stairs.unit != ZERO else 0.0
     was_filtered, was_doubted = swing.rate > 0.0, surprise.steps > 0
     was_rounded = is_rounded(stairs)
     earlier = history.velocity, history.slope if history.moves_without_velocity > 4 else ZERO
     extrapolate(tracker, position, ZERO, interval, out)
     jump = ZERO if was_doubted else history.jump
-    is_clear = norm(jump) > WIDEST_NOISE and not was_rounded  # Such a jump raises no doubt.
+    is_clear = norm(jump) > tracker.widest_noise and not was_rounded  # Such a jump raises no doubt.
     may_surprise = not (change == ZERO or was_rounded or is_next_stair(stairs, change))
     note_roughness(roughness, change - jump if is_clear else change, interval, False, may_surprise)
     if jump != ZERO and surprise.steps == 0:

@@ -11,15 +11,16 @@ from ..maths.vectors import Vec, dot, norm
 
 PULSE_STEPS = 2  # a pulse is a change of velocity that is taken back within this many steps
 LEAST_SHARE = 0.5  # to at least this share
-HARMFUL_BLOW = 0.06  # of the highest force
+LEAST_PULSE = 0.01  # [m/s]
+HARMFUL_BLOW = 0.07  # of the highest force
 # A body that rattles on the line makes two in each cycle, and has its own message before then.
 PROVING_PULSES = 30
 LONGEST_QUIET = 5.0  # after which the pulses are forgotten [s]
 
 PULSE_MESSAGE = (
     "{} comes in pulses that no vessel can make, as the difference of a rounded or noisy position "
-    "does, and their blows have spoilt the tension: leave it at zero, so that the position alone "
-    "is followed, or smooth it; if the pulses are real, set checksEnergy to false"
+    "does, and their blows would falsify the peak tension: leave it at zero, so that the position "
+    "alone is followed, or smooth it; if the pulses are real, set checksEnergy to false"
 )
 VELOCITY_PULSED = failure(PULSE_MESSAGE.format("the Velocity input of a coupled point or body"))
 
@@ -47,7 +48,7 @@ def check_pulses(pulses: Pulses, gain: Vec, step: float, force: float, highest: 
     sizes = norm(gain), norm(pulses.gain)
     pulses.steps, pulses.force = pulses.steps + 1, max(pulses.force, force)
     pulses.quiet += step
-    if dot(gain, pulses.gain) < 0.0 and min(sizes) > LEAST_SHARE * max(sizes):
+    if dot(gain, pulses.gain) < 0.0 and min(sizes) > max(LEAST_SHARE * max(sizes), LEAST_PULSE):
         pulses.count, pulses.quiet = pulses.count + 1, 0.0
         pulses.blow = max(pulses.blow, pulses.force)
     if sizes[0] > LEAST_SHARE * sizes[1] or pulses.steps >= PULSE_STEPS:

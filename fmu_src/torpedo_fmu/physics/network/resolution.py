@@ -24,6 +24,7 @@ UNIT_MEMORY = 0.8  # the share of its estimate that the unit keeps at each such 
 # One value off the grid makes two such changes. It takes more to show that the grid has changed.
 MOST_STRAYS, STRAY_MEMORY = 2.5, 0.9
 HELD_MEMORY = 0.95  # the share of its resolution that a held signal keeps at each change
+STEADY_CHANGES = 3  # so many equal ones may be a ramp
 LONGEST_REST = 5.0  # stairs that are further apart than this are lone ones [s]
 
 
@@ -34,6 +35,8 @@ class StairFilter(Record):
     has_flickered: bool  # whether a change has stood one stair apart from those on either side
     turns: int  # steps in a row in which its jerk has reversed, until they prove the rounding
     strays: float  # the recent changes that were off the grid [1]
+    steady_changes: int  # equal ones in a row, of the last such run
+    since_steady: int  # the steps that have followed that run
     last_interval: float  # over which the last change was made [s]
     rest: float  # the time since it last changed [s]
     unit: Vec  # along each axis, the length of which its changes are multiples; or 0 [m]
@@ -55,6 +58,20 @@ def is_next_stair(stairs: StairFilter, change: Vec) -> bool:
     """Whether a `change` [m] of the input of `stairs` is one stair more or less than the last."""
     unit = norm(stairs.unit)
     return abs(norm(change - stairs.last_change) - unit) < SLACK * unit
+
+
+@inlined
+def has_ramp_stopped(stairs: StairFilter, change: Vec) -> bool:
+    """Take the next `change` [m] of the input of `stairs`, and say if it ends a steady speed.
+
+    That speed has looked like stairs, but a rounded motion would not stop within two steps.
+    """
+    is_equal = norm(change - stairs.last_change) < EVEN_STEPS * norm(change)
+    if is_equal:
+        stairs.steady_changes = stairs.steady_changes + 1 if stairs.since_steady == 0 else 2
+    stairs.since_steady = 0 if is_equal else stairs.since_steady + 1
+    was_steady = stairs.steady_changes >= STEADY_CHANGES and stairs.since_steady == 2
+    return was_steady and change == ZERO and not is_rounded(stairs)
 
 
 @kernel
@@ -186,7 +203,8 @@ def filter_stairs(
         stairs.swing.rate *= math.sqrt(min(stairs.resolution / resolution, 1.0))
     elif is_rough(stairs.roughness):  # A grid that has been turned or scaled may look too fine.
         resolution = max(resolution, mean_stair(stairs.roughness))
-    if resolution < FINEST_STAIR:
+    is_steady = stairs.since_steady == 0 and not (is_surprised or is_rough(stairs.roughness))
+    if resolution < FINEST_STAIR or (is_steady and stairs.swing.rate == 0.0):
         stairs.swing.rate = 0.0
         return False
     stairs.resolution = resolution

@@ -10,13 +10,18 @@ from ..maths.vectors import ZERO, Vec
 from .roughness import Roughness, is_doubted, is_rough, note_roughness
 from .swing import Swing, follow_swing, start_swing
 
-FINEST_ROUGHNESS, SLIGHT_ROUGHNESS = 1e-4, 0.15  # [m/s]
+LEEWAY = 1.6  # times the roughness. An error in the estimate is made up from the position.
+FINEST_ROUGHNESS = 1e-4  # [m/s]
+# Noise zigzags in more than this share of the steps, and a schedule's steps in velocity do not.
+NOISY_DENSITY, NOISE_MEMORY = 0.26, 5.0  # It is then expected to go on for this time [s].
 UNCHECKED, PRESCRIBED, BODY = 0, 1, 2  # what `checksEnergy` takes the source of a velocity for
 
 
 class VelocityFilter(Record):
     given: Vec  # at the last communication point [m/s]
     source: int
+    slight: float  # the most roughness that passes for noise [m/s]
+    noisy_for: float  # the time for which it still counts as noisy [s]
     roughness: Roughness
     swing: Swing  # whose position is the estimate of the velocity
 
@@ -35,8 +40,11 @@ def filter_velocity(
     """
     roughness, swing, earlier = velocities.roughness, velocities.swing, velocities.given
     note_roughness(roughness, velocity - earlier, interval, True, True)
-    is_slight = roughness.size < SLIGHT_ROUGHNESS
-    is_noisy = is_rough(roughness) and is_slight and velocities.source == PRESCRIBED
+    is_slight = roughness.size < velocities.slight or (swing.rate > 0.0 and is_rough(roughness))
+    if roughness.density > NOISY_DENSITY or not is_rough(roughness):
+        velocities.noisy_for = NOISE_MEMORY if is_rough(roughness) else 0.0
+    velocities.noisy_for -= interval
+    is_noisy = velocities.noisy_for > 0.0 and is_slight and velocities.source == PRESCRIBED
     # A real step in velocity may leave a slip too, but only a small part of what it travels.
     disagrees = is_doubted(slip) and (is_slight or slip.size > 0.5 * roughness.size * interval)
     if velocities.source == BODY or not (is_noisy or (disagrees and is_doubted(roughness))):
@@ -45,5 +53,5 @@ def filter_velocity(
     if swing.rate == 0.0:
         trend = roughness.trend_velocity if is_rough(roughness) else roughness.surprise.trend
         start_swing(swing, earlier, trend, ZERO)
-    follow_swing(swing, velocity, max(roughness.size, FINEST_ROUGHNESS), interval)
+    follow_swing(swing, velocity, max(LEEWAY * roughness.size, FINEST_ROUGHNESS), interval)
     return True

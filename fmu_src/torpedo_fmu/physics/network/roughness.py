@@ -16,8 +16,11 @@ from .surprise import Reading, Surprise, note_surprise
 HARMLESS_ACCELERATION = 0.02  # a departure counts if it exceeds what this gives in a step [m/s2]
 HARMLESS_SPEED = 0.01  # and it may be a surprise if it exceeds what this gives [m/s]
 LEAST_SHARE = 0.15  # each departure of a zigzag is at least this share of the greatest
-ZIGZAG_TIME = 0.3  # its turns come in steps in a row or, in a position, within this time [s]
+# Its turns come in steps in a row. A position's may be this far apart, in seconds and in steps; or
+# in seconds alone, if they change the velocity by less than this share of its recent top speed.
+ZIGZAG_TIME, ZIGZAG_STEPS, CHORD_BEND = 0.3, 3.5, 0.35
 PROVING_ZIGZAGS = 3  # a jump makes one, and a spike two
+DENSITY_MEMORY = 0.9
 LONGEST_QUIET = 5.0  # without a zigzag, after which the signal counts as smooth again [s]
 STAIRS_IN_DEPARTURE = 2.0  # one stair gives a departure of this many
 ROUNDING_DEPARTURE = math.sqrt(20 / 12)  # the RMS departure of a rounded signal, in stairs
@@ -40,6 +43,8 @@ class Roughness(Record):
     last_turn: float  # the greater departure of the last pair that turned [m]
     since_turn: float  # [s]
     last_apart: float  # the time between that turn and the one before it, if they were close [s]
+    top_speed: float  # of late [m/s]
+    density: float  # the share of the last few steps that made a zigzag [1]
     zigzags: int  # since the signal was last smooth, until they prove that it is rough
     quiet: float  # the time since the last zigzag [s]
     size: float  # the height of one stair that would give the greatest recent zigzag [m]
@@ -78,19 +83,23 @@ def _count_zigzags(
     """Take a `departure` that counts above `least` [m]. A zigzag may take `longest` [s]."""
     sizes = norm(departure), norm(roughness.last_departure)
     roughness.quiet += interval
+    roughness.density *= DENSITY_MEMORY
     roughness.since_turn += interval
     is_turn = dot(departure, roughness.last_departure) < 0.0
     # A smooth motion's departures turn too, but only as they die away.
     is_turn &= max(sizes) > roughness.earlier_size or roughness.since_turn <= interval
     if is_turn and min(sizes) > max(least, LEAST_SHARE * max(sizes)):
         turns, apart = (max(sizes), roughness.last_turn), roughness.since_turn
-        if apart <= max(longest, interval) and min(turns) > LEAST_SHARE * max(turns):
+        is_chord = apart <= longest and max(turns) < CHORD_BEND * roughness.top_speed * interval
+        is_close = apart <= max(interval, min(longest, ZIGZAG_STEPS * interval))
+        if (is_close or is_chord) and min(turns) > LEAST_SHARE * max(turns):
             size = max(turns) / STAIRS_IN_DEPARTURE
             # Chords between sparse samples sag further, the more steps they span.
             size *= max(0.5 * min(apart, roughness.last_apart) / interval, 1.0)
             most = MOST_GROWTH * roughness.size if is_rough(roughness) else math.inf
             roughness.size = max(roughness.size, min(size, most))
             roughness.zigzags, roughness.quiet = min(roughness.zigzags + 1, PROVING_ZIGZAGS), 0.0
+            roughness.density += 1.0 - DENSITY_MEMORY
         roughness.last_turn, roughness.since_turn = max(sizes), 0.0
         roughness.last_apart = apart if apart <= longest else 0.0
     roughness.last_departure, roughness.earlier_size = departure, sizes[1]
@@ -140,17 +149,19 @@ def note_roughness(
     if is_rough(roughness):
         surprise.steps = 0
     else:
-        turn = norm(jerk - roughness.jerk) if dot(jerk, roughness.jerk) < 0.0 else 0.0
         reading = Reading(
             interval, velocity, roughness.trend_velocity + roughness.trend_acceleration * span,
-            roughness.trend_acceleration, norm(departure), norm(jerk), turn,
+            roughness.trend_acceleration, norm(departure), norm(jerk),
+            norm(jerk - roughness.jerk), dot(jerk, roughness.jerk) < 0.0,
             HARMLESS_SPEED * per_speed / interval**3,
         )  # fmt: skip
         note_surprise(surprise, reading, may_surprise)
     if surprise.steps > 0:
         suspected = min(norm(surprise.drift) * interval, surprise.greatest_departure)
         roughness.size = max(roughness.size, suspected)
+    kept = AVERAGING_TIME / (AVERAGING_TIME + interval)
     squared = min(dot(departure, departure), (STAIRS_IN_DEPARTURE * roughness.size) ** 2)
-    roughness.mean_square += (squared - roughness.mean_square) / (1.0 + AVERAGING_TIME / interval)
+    roughness.mean_square += (squared - roughness.mean_square) * (1.0 - kept)
     roughness.jerk = jerk
+    roughness.top_speed = max(norm(velocity), kept * roughness.top_speed)
     _update_trend(roughness, velocity, acceleration, interval)

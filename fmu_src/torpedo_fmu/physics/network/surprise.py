@@ -16,13 +16,13 @@ SURPRISE_RATIO = 4.0  # a jerk of this many times the usual one is a surprise
 TURN_WEIGHT = 2.0  # a jerk that reverses counts as this many times its change
 USUAL_MEMORY, USUAL_GROWTH = 0.9, 1.5  # the range of the usual jerk's change in one step
 CALM_SHARE = 0.05  # a step is calm if it departs by less than this share of the greatest departure
-CALM_STEPS, CALM_CORNER_STEPS = 5, 2  # in a row show a smooth signal; fewer will do after a corner
+QUICK_SHARE = 0.15  # a quick swing is smooth too, if its departures change by less than this share
+SMOOTH_STEPS, CALM_STEPS = 5, 2  # in a row end the doubt; the second after a corner
 MOST_DOUBTED_STEPS = 16
 GOING_ON = 0.7  # a drift from the trend goes on if it keeps this share of its speed
 # A steady acceleration shows in the third step: its drift grows by more than this factor, and it
 # departs by less than this share of the greatest departure.
 SPEEDING_UP, STEADY_SHARE = 1.5, 0.25
-WIDEST_NOISE = 0.035  # a drift that goes on beyond this is real [m]
 
 
 class Reading(NamedTuple):
@@ -34,15 +34,18 @@ class Reading(NamedTuple):
     acceleration: Vec  # of that trend [m/s2]
     departure: float  # of this value from the parabola through the three before it [m]
     jerk: float  # that would give it [m/s3]
-    turn: float  # the change of that jerk, if it has reversed; or 0 [m/s3]
+    jerk_change: float  # since the last value [m/s3]
+    has_turned: bool  # whether the jerk has reversed
     harmless_jerk: float  # the most that would be no blow [m/s3]
 
 
 class Surprise(Record):
+    widest_noise: float  # a drift that goes on beyond this is real [m]
     steps: int  # for which the signal has been doubted; 0 while it is trusted
     usual_jerk: float  # [m/s3]
     greatest_departure: float  # since the surprise [m]
     calm_steps: int  # in a row, up to now
+    smooth_steps: int  # likewise
     duration: float  # since the last value before the surprise [s]
     trend: Vec  # the velocity that the signal would have had without it [m/s]
     acceleration: Vec  # of that trend [m/s2]
@@ -54,6 +57,7 @@ class Surprise(Record):
 @inlined
 def _begin(surprise: Surprise, reading: Reading) -> None:
     surprise.steps, surprise.calm_steps, surprise.goes_on = 1, 0, True
+    surprise.smooth_steps = 0
     surprise.trend, surprise.acceleration = reading.trend, reading.acceleration
     surprise.drift = reading.velocity - reading.trend
     surprise.stray, surprise.duration = surprise.drift * reading.interval, reading.interval
@@ -72,24 +76,32 @@ def _is_over(surprise: Surprise, reading: Reading) -> bool:
     is_calm = reading.departure < CALM_SHARE * surprise.greatest_departure
     is_calm |= reading.jerk < surprise.usual_jerk
     surprise.calm_steps = surprise.calm_steps + 1 if is_calm else 0
+    change = reading.departure * reading.jerk_change / (reading.jerk + 1e-300)
+    is_swing = is_calm or change < QUICK_SHARE * surprise.greatest_departure
+    surprise.smooth_steps = surprise.smooth_steps + 1 if is_swing else 0
     growth = dot(surprise.drift, earlier) / (dot(earlier, earlier) + 1e-300)
     surprise.goes_on &= growth > GOING_ON
     is_steady = reading.departure < STEADY_SHARE * surprise.greatest_departure
     is_speeding_up = surprise.steps == 3 and growth > SPEEDING_UP and is_steady
-    if surprise.goes_on and (is_speeding_up or norm(surprise.stray) > WIDEST_NOISE):
-        surprise.usual_jerk = SURPRISE_RATIO * max(surprise.usual_jerk, reading.jerk)
+    is_real = surprise.goes_on and (is_speeding_up or norm(surprise.stray) > surprise.widest_noise)
+    is_smooth = surprise.smooth_steps >= SMOOTH_STEPS
+    is_smooth |= surprise.goes_on and surprise.calm_steps >= CALM_STEPS
+    if is_real or is_smooth or surprise.steps > MOST_DOUBTED_STEPS:
+        # A quick motion may be far from its greatest jerk just now.
+        jerk = SURPRISE_RATIO * max(reading.jerk, reading.jerk_change)
+        jerk = reading.jerk if is_speeding_up else jerk  # Noise can look like that by chance.
+        surprise.usual_jerk = max(surprise.usual_jerk, jerk)
         return True
-    surprise.usual_jerk = (
-        reading.jerk if surprise.steps > MOST_DOUBTED_STEPS else surprise.usual_jerk
-    )
-    is_smooth = surprise.calm_steps >= (CALM_CORNER_STEPS if surprise.goes_on else CALM_STEPS)
-    return is_smooth or surprise.steps > MOST_DOUBTED_STEPS
+    return False
 
 
 @inlined
 def note_surprise(surprise: Surprise, reading: Reading, may_begin: bool) -> None:
     """Take a `reading` of the signal of `surprise`, which may raise a doubt if one `may_begin`."""
-    usual, jerk = surprise.usual_jerk, max(reading.jerk, TURN_WEIGHT * reading.turn)
+    usual, jerk = (
+        surprise.usual_jerk,
+        max(reading.jerk, TURN_WEIGHT * reading.jerk_change * reading.has_turned),
+    )
     if surprise.steps > 0:
         surprise.steps = 0 if _is_over(surprise, reading) else surprise.steps
     elif may_begin and jerk > max(reading.harmless_jerk, SURPRISE_RATIO * usual):

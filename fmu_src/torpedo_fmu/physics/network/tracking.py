@@ -22,6 +22,8 @@ SURPRISE_RATIO, SURPRISE_MEMORY = 10.0, 0.9
 STAIR_SURPRISE_RATIO = 2.5  # a rounded one, by this many times
 UNGUIDED_SHARE = 0.1  # of the least jump, for a stair or with no velocity, which hits harder
 LONE_STAIRS = 1.5  # one that may yet prove to be rounded, by this many stairs
+WIDEST_NOISE, NOISE_STRAIN = 0.035, 1e-4  # no noise strays further [m], or by more of a line
+SLIGHT_ROUGHNESS = 0.15  # the most that passes for noise in a velocity, at that full scale [m/s]
 REGAINING_TIME = 5.0  # for which its own rate then leads, as a given velocity would [s]
 
 
@@ -56,6 +58,7 @@ class Tracker(Record):
     stairs: StairFilter  # of a position that has no velocity
     slip: Roughness  # of a position, beside the integral of its given velocity
     velocities: VelocityFilter
+    widest_noise: float  # at the scale of its lines; 0 until that is known [m]
     crest: Vec  # the position at which the velocity was last other than zero [m]
     crest_left: float  # the time for which it still leads, if it reads zero [s]
     forecast: Cubic  # of a driven end, from the last input that was taken
@@ -94,6 +97,15 @@ def start_tracker(tracker: Tracker, position: Vec, velocity: Vec) -> None:
     """Start `tracker` from the first input: `position` [m] and `velocity` [m/s]."""
     tracker.path.position, tracker.path.velocity = position, velocity
     tracker.history.position, tracker.history.velocity = position, velocity
+
+
+@inlined
+def scale_tracker(tracker: Tracker, length: float) -> None:
+    """Tell `tracker` the `length` of the longest line [m]. A model basin's noise is to scale."""
+    tracker.widest_noise = widest = min(NOISE_STRAIN * length, WIDEST_NOISE)
+    tracker.stairs.roughness.surprise.widest_noise = tracker.slip.surprise.widest_noise = widest
+    tracker.velocities.roughness.surprise.widest_noise = widest
+    tracker.velocities.slight = SLIGHT_ROUGHNESS * math.sqrt(widest / WIDEST_NOISE)
 
 
 @inlined

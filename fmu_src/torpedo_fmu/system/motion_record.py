@@ -27,6 +27,7 @@ _NOISE_BOUND = 3.5  # No row is taken to be further from the motion, in standard
 _CLEAR_STAIR, _FEWEST_STAIRS = 0.02, 4.5  # Stairs of more metres may be real, if few or long.
 _LISTED = 5  # A warning gives the times of this many repairs.
 _MOVING_TIME = 1.0  # A record is moving if it changes within this many seconds on either side.
+_WAVE_TIME, _WAVE_CHANGES = 8.0, 16  # A rounded one may rest at a crest, so this often will do too.
 
 
 def is_record(series: Series) -> bool:
@@ -134,7 +135,7 @@ def _repaired(
             "further than any vessel can move between two rows. Delete a spike's rows, or correct "
             "the offset of the rows that follow"
         )
-    is_moving = _is_moving(times, levels, rows)
+    is_moving = _is_moving(times, levels, rows, grid is not None)
     rows, jumps = rows[is_moving], jumps[is_moving]
     steps = np.cumsum(np.bincount(rows, jumps, len(times)))
     survey, is_guessed = bridge_gaps(times, levels - steps / unit, is_held)
@@ -194,14 +195,18 @@ def _jumps(times: np.ndarray, values: np.ndarray, unit: float) -> tuple[np.ndarr
     return rows + 1, (speeds[rows] - expected) * spans[rows]
 
 
-def _is_moving(times: np.ndarray, levels: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _is_moving(
+    times: np.ndarray, levels: np.ndarray, rows: np.ndarray, is_rounded: bool
+) -> np.ndarray:
     """Which of the jumps at `rows` come amid a motion, and so are not the steps of a schedule."""
     changes = np.diff(levels, prepend=levels[0])
     changes[np.clip(rows[:, None] + np.arange(-2, 3), 0, len(times) - 1)] = 0.0
     moves = is_motion(changes)
     count = np.cumsum(moves)
     start, end = np.searchsorted(times, [times[rows] - _MOVING_TIME, times[rows] + _MOVING_TIME])
-    return np.asarray((count[start] < count[rows]) & (count[rows] < count[end - 1]))
+    is_amid = (count[start] < count[rows]) & (count[rows] < count[end - 1])
+    start, end = np.searchsorted(times, [times[rows] - _WAVE_TIME, times[rows] + _WAVE_TIME])
+    return np.asarray(is_amid | (is_rounded & (count[end - 1] - count[start] >= _WAVE_CHANGES)))
 
 
 def _spreading(times: np.ndarray, rows: np.ndarray, jumps: np.ndarray) -> np.ndarray:

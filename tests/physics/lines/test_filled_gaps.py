@@ -272,3 +272,11 @@ def test_a_fill_that_sags_by_little_more_than_a_stair_is_bridged(seed, step):
         np.abs(found - np.gradient(exact, times)[:-1])[np.abs(times[:-1] - times[row]) < 3].max()
         < 0.03
     )
+
+
+def test_a_jump_while_a_coarse_log_rests_at_a_crest_is_spread():
+    times, warnings = np.arange(0, 45.5, 0.05), []
+    log = np.rint((5 + 0.3 * np.cos(2 * np.pi * times / 15)) / 0.03) * 0.03 + 0.15 * (times > 45)
+    found = recorded_motion(Series(times, log), "z", warnings.append).values
+    assert np.abs(np.diff(found)).max() < 0.3 * 0.05
+    assert any("jump" in warning for warning in warnings)

@@ -27,11 +27,12 @@ def _end_doubt(tracker: Tracker, interval: float, out: Cubic) -> None:
     tracker.stairs.swing.rate = 0.0
     take_over(tracker, interval, not surprise.goes_on, out)
     # The quicker the corner, the sooner its lag can be made up unnoticed.
-    lag = max(norm(tracker.offset.position), 2.0 * norm(surprise.drift) * interval, 1e-300)
-    tracker.offset.rate = max(tracker.offset.rate, CATCHING_UP * norm(surprise.drift) / lag)
+    lag = max(norm(tracker.offset.position), 2.0 * surprise.corner * interval, 1e-300)
+    tracker.offset.rate = max(tracker.offset.rate, CATCHING_UP * surprise.corner / lag)
     # The speed that an acceleration has gained meanwhile is no blow.
     share = min(norm(gain) * surprise.duration / (norm(surprise.drift) + 1e-300), 1.0)
-    tracker.had_stairs, tracker.blend_time = False, MAKING_UP * share * share * surprise.duration
+    tracker.blend_time = MAKING_UP * share * share * surprise.duration if surprise.goes_on else 0.0
+    tracker.had_stairs = False
 
 
 @inlined

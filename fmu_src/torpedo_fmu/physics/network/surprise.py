@@ -18,7 +18,7 @@ USUAL_MEMORY, USUAL_GROWTH = 0.9, 1.5  # the range of the usual jerk's change in
 CALM_SHARE = 0.05  # a step is calm if it departs by less than this share of the greatest departure
 QUICK_SHARE = 0.15  # a quick swing is smooth too, if its departures change by less than this share
 SMOOTH_STEPS, CALM_STEPS = 5, 2  # in a row end the doubt; the second after a corner
-MOST_DOUBTED_STEPS = 16
+CORNER_STEPS, MOST_DOUBTED_STEPS = 5, 16  # A corner is known within the first.
 GOING_ON = 0.7  # a drift from the trend goes on if it keeps this share of its speed
 # A steady acceleration shows in the third step: its drift grows by more than this factor, and it
 # departs by less than this share of the greatest departure.
@@ -50,8 +50,9 @@ class Surprise(Record):
     trend: Vec  # the velocity that the signal would have had without it [m/s]
     acceleration: Vec  # of that trend [m/s2]
     drift: Vec  # the signal's velocity, less the trend [m/s]
+    corner: float  # its size soon after the surprise, before the trend grew stale [m/s]
     stray: Vec  # the integral of the drift [m]
-    goes_on: bool  # whether the drift has done so in every step
+    goes_on: bool  # whether the drift has done so in every step, and may be a corner's
 
 
 @inlined
@@ -72,6 +73,9 @@ def _is_over(surprise: Surprise, reading: Reading) -> bool:
     surprise.trend += surprise.acceleration * interval
     surprise.drift = reading.velocity - surprise.trend
     surprise.stray += surprise.drift * interval
+    surprise.goes_on &= surprise.steps <= CORNER_STEPS
+    if surprise.steps <= CORNER_STEPS:
+        surprise.corner = norm(surprise.drift)
     surprise.greatest_departure = max(surprise.greatest_departure, reading.departure)
     is_calm = reading.departure < CALM_SHARE * surprise.greatest_departure
     is_calm |= reading.jerk < surprise.usual_jerk

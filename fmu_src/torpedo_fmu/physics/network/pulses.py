@@ -12,10 +12,10 @@ from ..maths.vectors import Vec, dot, norm
 PULSE_STEPS = 2  # a pulse is a change of velocity that is taken back within this many steps
 LEAST_SHARE = 0.5  # to at least this share
 LEAST_PULSE = 0.01  # [m/s]
-HARMFUL_BLOW = 0.07  # of the highest force
+HARMFUL_BLOW = 0.07  # of the highest force before the pulses
 # A body that rattles on the line makes two in each cycle, and has its own message before then.
 PROVING_PULSES = 30
-LONGEST_QUIET = 5.0  # after which the pulses are forgotten [s]
+LONGEST_QUIET = 15.0  # after which the pulses are forgotten [s]
 
 PULSE_MESSAGE = (
     "{} comes in pulses that no vessel can make, as the difference of a rounded or noisy position "
@@ -31,6 +31,7 @@ class Pulses(Record):
     force: float  # that it has taken to follow the input since then [N]
     count: int
     blow: float  # the greatest of their forces [N]
+    highest: float  # the line's highest force before them [N]
     quiet: float  # the time since the last of them [s]
 
 
@@ -45,6 +46,8 @@ def check_pulses(pulses: Pulses, gain: Vec, step: float, force: float, highest: 
         force: What it took to close the gap to the input at the step's start [N].
         highest: The line's highest force on the end so far [N].
     """
+    if pulses.count == 0 and pulses.steps == 0:
+        pulses.highest = highest
     sizes = norm(gain), norm(pulses.gain)
     pulses.steps, pulses.force = pulses.steps + 1, max(pulses.force, force)
     pulses.quiet += step
@@ -55,5 +58,5 @@ def check_pulses(pulses: Pulses, gain: Vec, step: float, force: float, highest: 
         pulses.gain, pulses.steps, pulses.force = gain, 0, 0.0
     if pulses.quiet > LONGEST_QUIET:
         pulses.count, pulses.blow = 0, 0.0
-    is_spoilt = pulses.count >= PROVING_PULSES and pulses.blow > HARMFUL_BLOW * highest
+    is_spoilt = pulses.count >= PROVING_PULSES and pulses.blow > HARMFUL_BLOW * pulses.highest
     return VELOCITY_PULSED if is_spoilt else OK

@@ -210,7 +210,8 @@ def filter_stairs(
     stairs.resolution = resolution
     if stairs.swing.rate == 0.0:
         # The zigzags that prove a position rough have also spoilt the motion that was followed.
-        motion = (stairs.roughness.trend_velocity, ZERO) if is_rough(stairs.roughness) else earlier
+        speed, gain = stairs.roughness.trend_velocity, stairs.roughness.trend_acceleration
+        motion = (speed - gain * (0.5 * interval), gain) if is_rough(stairs.roughness) else earlier
         motion = (surprise.trend, surprise.acceleration) if is_surprised else motion
         start_swing(stairs.swing, position - change, motion[0], motion[1])
     if not is_rounded(stairs):  # A steady speed looks like stairs too, and its start like a swing.

@@ -11,7 +11,7 @@ from .roughness import Roughness, is_doubted, is_rough, note_roughness
 from .swing import Swing, follow_swing, start_swing
 
 LEEWAY = 1.6  # times the roughness. An error in the estimate is made up from the position.
-FINEST_ROUGHNESS = 1e-4  # [m/s]
+FINEST_ROUGHNESS, HARMLESS_ROUGHNESS = 1e-4, 2e-3  # [m/s]
 # Noise zigzags in more than this share of the steps, and a schedule's steps in velocity do not.
 NOISY_DENSITY, NOISE_MEMORY = 0.26, 5.0  # It is then expected to go on for this time [s].
 UNCHECKED, PRESCRIBED, BODY = 0, 1, 2  # what `checksEnergy` takes the source of a velocity for
@@ -41,10 +41,11 @@ def filter_velocity(
     roughness, swing, earlier = velocities.roughness, velocities.swing, velocities.given
     note_roughness(roughness, velocity - earlier, interval, True, True)
     is_slight = roughness.size < velocities.slight or (swing.rate > 0.0 and is_rough(roughness))
-    if roughness.density > NOISY_DENSITY or not is_rough(roughness):
-        velocities.noisy_for = NOISE_MEMORY if is_rough(roughness) else 0.0
+    if roughness.density > NOISY_DENSITY and roughness.size > HARMLESS_ROUGHNESS:
+        velocities.noisy_for = NOISE_MEMORY
     velocities.noisy_for -= interval
-    is_noisy = velocities.noisy_for > 0.0 and is_slight and velocities.source == PRESCRIBED
+    is_noisy = velocities.noisy_for > 0.0 and is_rough(roughness) and is_slight
+    is_noisy &= velocities.source == PRESCRIBED
     # A real step in velocity may leave a slip too, but only a small part of what it travels.
     disagrees = is_doubted(slip) and (is_slight or slip.size > 0.5 * roughness.size * interval)
     if velocities.source == BODY or not (is_noisy or (disagrees and is_doubted(roughness))):

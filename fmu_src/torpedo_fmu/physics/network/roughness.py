@@ -16,9 +16,9 @@ from .surprise import Reading, Surprise, note_surprise
 HARMLESS_ACCELERATION = 0.02  # a departure counts if it exceeds what this gives in a step [m/s2]
 HARMLESS_SPEED = 0.01  # and it may be a surprise if it exceeds what this gives [m/s]
 LEAST_SHARE = 0.15  # each departure of a zigzag is at least this share of the greatest
-# Its turns come in steps in a row. A position's may be this far apart, in seconds and in steps; or
-# in seconds alone, if they change the velocity by less than this share of its recent top speed.
-ZIGZAG_TIME, ZIGZAG_STEPS, CHORD_BEND = 0.3, 3.5, 0.35
+ZIGZAG_STEPS = 3.5  # its two turns are at most this far apart
+# Or this far [s] in a position, if they change its speed by less than this share of the recent top.
+ZIGZAG_TIME, CHORD_BEND = 0.3, 0.35
 PROVING_ZIGZAGS = 3  # a jump makes one, and a spike two
 DENSITY_MEMORY = 0.9
 LONGEST_QUIET = 5.0  # without a zigzag, after which the signal counts as smooth again [s]
@@ -91,7 +91,7 @@ def _count_zigzags(
     if is_turn and min(sizes) > max(least, LEAST_SHARE * max(sizes)):
         turns, apart = (max(sizes), roughness.last_turn), roughness.since_turn
         is_chord = apart <= longest and max(turns) < CHORD_BEND * roughness.top_speed * interval
-        is_close = apart <= max(interval, min(longest, ZIGZAG_STEPS * interval))
+        is_close = apart <= ZIGZAG_STEPS * interval
         if (is_close or is_chord) and min(turns) > LEAST_SHARE * max(turns):
             size = max(turns) / STAIRS_IN_DEPARTURE
             # Chords between sparse samples sag further, the more steps they span.

@@ -211,6 +211,7 @@ def filter_stairs(
     if stairs.swing.rate == 0.0:
         # The zigzags that prove a position rough have also spoilt the motion that was followed.
         speed, gain = stairs.roughness.trend_velocity, stairs.roughness.trend_acceleration
+        gain = gain if norm(gain) * interval * interval > 2.0 * resolution else ZERO  # or is noise
         motion = (speed - gain * (0.5 * interval), gain) if is_rough(stairs.roughness) else earlier
         motion = (surprise.trend, surprise.acceleration) if is_surprised else motion
         start_swing(stairs.swing, position - change, motion[0], motion[1])

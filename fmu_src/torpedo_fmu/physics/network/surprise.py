@@ -16,7 +16,7 @@ SURPRISE_RATIO = 4.0  # a jerk of this many times the usual one is a surprise
 TURN_WEIGHT = 2.0  # a jerk that reverses counts as this many times its change
 USUAL_MEMORY, USUAL_GROWTH = 0.9, 1.5  # the range of the usual jerk's change in one step
 CALM_SHARE = 0.05  # a step is calm if it departs by less than this share of the greatest departure
-QUICK_SHARE = 0.15  # a quick swing is smooth too, if its departures change by less than this share
+QUICK_SHARE = 0.5  # a quick swing is smooth too, if its departures change by less than this share
 SMOOTH_STEPS, CALM_STEPS = 5, 2  # in a row end the doubt; the second after a corner
 CORNER_STEPS, MOST_DOUBTED_STEPS = 5, 16  # A corner is known within the first.
 GOING_ON = 0.7  # a drift from the trend goes on if it keeps this share of its speed
@@ -46,6 +46,7 @@ class Surprise(Record):
     greatest_departure: float  # since the surprise [m]
     calm_steps: int  # in a row, up to now
     smooth_steps: int  # likewise
+    swing: float  # the greatest departure of those smooth steps [m]
     duration: float  # since the last value before the surprise [s]
     trend: Vec  # the velocity that the signal would have had without it [m/s]
     acceleration: Vec  # of that trend [m/s2]
@@ -81,7 +82,8 @@ def _is_over(surprise: Surprise, reading: Reading) -> bool:
     is_calm |= reading.jerk < surprise.usual_jerk
     surprise.calm_steps = surprise.calm_steps + 1 if is_calm else 0
     change = reading.departure * reading.jerk_change / (reading.jerk + 1e-300)
-    is_swing = is_calm or change < QUICK_SHARE * surprise.greatest_departure
+    surprise.swing = max(reading.departure, surprise.swing if surprise.smooth_steps > 0 else 0.0)
+    is_swing = is_calm or change < QUICK_SHARE * surprise.swing
     surprise.smooth_steps = surprise.smooth_steps + 1 if is_swing else 0
     growth = dot(surprise.drift, earlier) / (dot(earlier, earlier) + 1e-300)
     surprise.goes_on &= growth > GOING_ON

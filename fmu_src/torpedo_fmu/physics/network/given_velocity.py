@@ -45,11 +45,8 @@ def follow_velocity(
         interval: The time since the last input [s].
         out: Receives the motion that the input is expected to make, without the offset.
     """
-    history, velocities, change = (
-        tracker.history,
-        tracker.velocities,
-        position - tracker.history.position,
-    )
+    history, velocities = tracker.history, tracker.velocities
+    change = position - history.position
     slip = change - (velocities.given + velocity) * (0.5 * interval)
     # The velocity may have made its change at any time in the step.
     is_explained = norm(slip) <= norm(velocity - velocities.given) * interval

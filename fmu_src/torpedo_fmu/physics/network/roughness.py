@@ -20,7 +20,7 @@ ZIGZAG_STEPS = 3.5  # its two turns are at most this far apart
 # Or this far [s] in a position, if they change its speed by less than this share of the recent top.
 ZIGZAG_TIME, CHORD_BEND = 0.3, 0.35
 PROVING_ZIGZAGS = 3  # a jump makes one, and a spike two
-DENSITY_MEMORY = 0.9
+DENSITY_MEMORY = 0.9  # the share of their density that is kept at each step
 LONGEST_QUIET = 5.0  # without a zigzag, after which the signal counts as smooth again [s]
 STAIRS_IN_DEPARTURE = 2.0  # one stair gives a departure of this many
 ROUNDING_DEPARTURE = math.sqrt(20 / 12)  # the RMS departure of a rounded signal, in stairs

@@ -16,9 +16,10 @@ SURPRISE_RATIO = 4.0  # a jerk of this many times the usual one is a surprise
 TURN_WEIGHT = 2.0  # a jerk that reverses counts as this many times its change
 USUAL_MEMORY, USUAL_GROWTH = 0.9, 1.5  # the range of the usual jerk's change in one step
 CALM_SHARE = 0.05  # a step is calm if it departs by less than this share of the greatest departure
-QUICK_SHARE = 0.5  # a quick swing is smooth too, if its departures change by less than this share
-SMOOTH_STEPS, CALM_STEPS = 5, 2  # in a row end the doubt; the second after a corner
-CORNER_STEPS, MOST_DOUBTED_STEPS = 5, 16  # A corner is known within the first.
+QUICK_SHARE = 0.5  # one of a quick swing is smooth if its departure changes by less than this share
+SMOOTH_STEPS, CALM_STEPS = 5, 2  # so many smooth steps end a doubt, or calm ones after a corner
+CORNER_STEPS = 5  # a corner is known within these
+MOST_DOUBTED_STEPS = 16
 GOING_ON = 0.7  # a drift from the trend goes on if it keeps this share of its speed
 # A steady acceleration shows in the third step: its drift grows by more than this factor, and it
 # departs by less than this share of the greatest departure.
@@ -104,10 +105,8 @@ def _is_over(surprise: Surprise, reading: Reading) -> bool:
 @inlined
 def note_surprise(surprise: Surprise, reading: Reading, may_begin: bool) -> None:
     """Take a `reading` of the signal of `surprise`, which may raise a doubt if one `may_begin`."""
-    usual, jerk = (
-        surprise.usual_jerk,
-        max(reading.jerk, TURN_WEIGHT * reading.jerk_change * reading.has_turned),
-    )
+    usual = surprise.usual_jerk
+    jerk = max(reading.jerk, TURN_WEIGHT * reading.jerk_change * reading.has_turned)
     if surprise.steps > 0:
         surprise.steps = 0 if _is_over(surprise, reading) else surprise.steps
     elif may_begin and jerk > max(reading.harmless_jerk, SURPRISE_RATIO * usual):

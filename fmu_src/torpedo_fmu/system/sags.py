@@ -40,9 +40,8 @@ def without_sags(
     for _ in range(_MOST_FITS):
         if not spans.size:
             break
-        bridged = without_rounding(
-            times, values, grid, is_measured > rows_between(spans, len(times))
-        )
+        is_fitted = is_measured & ~rows_between(spans, len(times))
+        bridged = without_rounding(times, values, grid, is_fitted)
         misses = (values - bridged) / grid.resolution
         is_sag = [_is_sag(misses[first:last], grid) for first, last in spans]
         if all(is_sag):
@@ -54,8 +53,8 @@ def without_sags(
 
 def _may_be_gap(survey: Survey, first: int, last: int) -> bool:
     """Whether the rows `first` to `last` are part of a log, and no rest at an end stop."""
-    middle, third = (first + last) // 2, max((last - first) // 6, 1)
-    rests = is_stop(survey.times, survey.levels, middle - third, middle + third)
+    middle, reach = (first + last) // 2, max((last - first) // 6, 1)
+    rests = is_stop(survey.times, survey.levels, middle - reach, middle + reach)
     return not rests and survey.origin(first, last) is Origin.LOG
 
 

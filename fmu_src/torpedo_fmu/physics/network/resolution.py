@@ -192,29 +192,31 @@ def filter_stairs(
         earlier: The velocity [m/s] and acceleration [m/s2] that were followed until now.
         interval: The time since the last input [s].
     """
-    resolution, surprise = _find_resolution(stairs, change, interval), stairs.roughness.surprise
+    resolution, roughness = _find_resolution(stairs, change, interval), stairs.roughness
     # A first move from rest is followed as a lone stair.
-    is_surprised = surprise.steps > (1 if stairs.roughness.earlier_velocity == ZERO else 0)
-    if (
-        is_rough(stairs.roughness) or is_surprised
-    ) and ROUGHEST_GRID * resolution < stairs.roughness.size:
-        resolution = max(stairs.roughness.size, FINEST_STAIR)
+    is_surprised = roughness.surprise.steps > (1 if roughness.earlier_velocity == ZERO else 0)
+    is_in_doubt = is_surprised or is_rough(roughness)
+    if is_in_doubt and ROUGHEST_GRID * resolution < roughness.size:
+        resolution = max(roughness.size, FINEST_STAIR)
         # The filter had grown quick only because it took the roughness for motion.
         stairs.swing.rate *= math.sqrt(min(stairs.resolution / resolution, 1.0))
-    elif is_rough(stairs.roughness):  # A grid that has been turned or scaled may look too fine.
-        resolution = max(resolution, mean_stair(stairs.roughness))
-    is_steady = stairs.since_steady == 0 and not (is_surprised or is_rough(stairs.roughness))
+    elif is_rough(roughness):  # A grid that has been turned or scaled may look too fine.
+        resolution = max(resolution, mean_stair(roughness))
+    is_steady = stairs.since_steady == 0 and not is_in_doubt
     if resolution < FINEST_STAIR or (is_steady and stairs.swing.rate == 0.0):
         stairs.swing.rate = 0.0
         return False
     stairs.resolution = resolution
     if stairs.swing.rate == 0.0:
-        # The zigzags that prove a position rough have also spoilt the motion that was followed.
-        speed, gain = stairs.roughness.trend_velocity, stairs.roughness.trend_acceleration
-        gain = gain if norm(gain) * interval * interval > 2.0 * resolution else ZERO  # or is noise
-        motion = (speed - gain * (0.5 * interval), gain) if is_rough(stairs.roughness) else earlier
-        motion = (surprise.trend, surprise.acceleration) if is_surprised else motion
-        start_swing(stairs.swing, position - change, motion[0], motion[1])
+        velocity, acceleration = earlier
+        if is_surprised:
+            velocity, acceleration = roughness.surprise.trend, roughness.surprise.acceleration
+        elif is_rough(roughness):  # Its zigzags have spoilt the motion that was followed.
+            acceleration = roughness.trend_acceleration
+            if norm(acceleration) * interval * interval <= 2.0 * resolution:  # That may be noise.
+                acceleration = ZERO
+            velocity = roughness.trend_velocity - acceleration * (0.5 * interval)
+        start_swing(stairs.swing, position - change, velocity, acceleration)
     if not is_rounded(stairs):  # A steady speed looks like stairs too, and its start like a swing.
         forget_frequency(stairs.swing)
     follow_swing(stairs.swing, position, resolution, interval)

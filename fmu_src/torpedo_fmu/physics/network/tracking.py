@@ -22,7 +22,7 @@ SURPRISE_RATIO, SURPRISE_MEMORY = 10.0, 0.9
 STAIR_SURPRISE_RATIO = 2.5  # a rounded one, by this many times
 UNGUIDED_SHARE = 0.1  # of the least jump, for a stair or with no velocity, which hits harder
 LONE_STAIRS = 1.5  # one that may yet prove to be rounded, by this many stairs
-WIDEST_NOISE, NOISE_STRAIN = 0.035, 1e-4  # no noise strays further [m], or by more of a line
+WIDEST_NOISE, NOISE_STRAIN = 0.035, 1e-4  # noise strays less than this [m], and of a line's length
 SLIGHT_ROUGHNESS = 0.15  # the most that passes for noise in a velocity, at that full scale [m/s]
 REGAINING_TIME = 5.0  # for which its own rate then leads, as a given velocity would [s]
 

@@ -19,6 +19,23 @@ def test_noise_gives_no_blow_from_its_first_value_on(step, onset):
         assert stream(heave(times, 20) + noise, step)[0].max() < (1 + CONVERGED) * exact
 
 
+DECEPTIVE_NOISES = {
+    "slow to zigzag": (0.025, 0, [74, 533, 875, 931]),
+    "small at first": (0.075, 0, [297, 599, 875]),
+    "amid waves": (0.1, 24, [165, 394, 894, 937]),
+}
+
+
+@pytest.mark.parametrize("kind", DECEPTIVE_NOISES)
+def test_noise_that_passes_for_a_motion_at_first_gives_no_blow(kind):
+    step, onset, seeds = DECEPTIVE_NOISES[kind]
+    times = step * np.arange(round((onset + 1.5) / step))
+    exact = stream(heave(times, 20), step)[0].max()
+    for seed in seeds:
+        noise = np.random.default_rng(seed).normal(0, 3e-3, len(times)) * (times >= onset)
+        assert stream(heave(times, 20) + noise, step)[0].max() < (1 + CONVERGED) * exact
+
+
 @pytest.mark.parametrize("step", [0.01, 0.04])
 def test_straight_lines_between_sparse_samples_give_the_smooth_motions_peak(step):
     times, rows = step * np.arange(round(40 / step)), np.arange(0, 41, 0.2)

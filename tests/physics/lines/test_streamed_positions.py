@@ -16,7 +16,7 @@ ROUNDINGS = {
     "a row off the grid": lambda z: z.round(2) + 0.005 * (np.arange(len(z)) == 2 * len(z) // 3),
     "every second value": lambda z: np.repeat(z[::2], 2).round(2),
 }
-COARSE = {("feet to millimetres", 0.1), ("every second value", 0.1), ("every second value", 0.05)}
+COARSE = {("feet to millimetres", 0.1)}
 
 
 def assert_same_peak(found, exact, is_coarse=False):
@@ -105,7 +105,7 @@ def test_a_rounded_position_with_its_velocity_gives_the_exact_peak(step):
     exact = heave(times, 11)
     speeds = np.gradient(exact, times)
     found = stream(exact.round(2), step, speeds)[0]
-    assert_same_peak(found, stream(exact, step, speeds)[0], is_coarse=step == 0.1)
+    assert_same_peak(found, stream(exact, step, speeds)[0])
 
 
 def test_a_rounded_position_that_is_turned_to_other_axes_gives_the_exact_peak():

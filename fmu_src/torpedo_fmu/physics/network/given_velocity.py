@@ -58,7 +58,7 @@ def follow_velocity(
     is_filtered = filter_velocity(velocities, velocity, interval, tracker.slip)
     own, swing = tracker.stairs.roughness, velocities.swing
     note_roughness(own, change, interval, False, True)
-    departure = max(norm(own.last_departure), own.earlier_size)
+    departure = max(norm(own.last_departure), own.earlier_size, 0.5 * tracker.slip.size)
     is_smooth = own.size == 0.0 and departure < velocities.roughness.size * interval
     is_replaced = is_filtered and is_smooth and change != ZERO and own.earlier_velocity != ZERO
     if is_replaced:  # The position is the better of the two.

@@ -5,13 +5,11 @@ are multiples of one length or come after rests, their size is taken as the reco
 motion is then estimated from them, as swing.py describes.
 """
 
-import math
-
 from ...runtime.kernel import inlined, kernel
 from ...runtime.records import Record
 from ..maths.vectors import ZERO, Vec, dot, norm
 from .roughness import Roughness, is_rough, mean_stair
-from .swing import Swing, follow_swing, forget_frequency, start_swing
+from .swing import Swing, follow_swing, forget_frequency, learn_frequency, start_swing
 
 MOST_STAIRS = 200.0  # a change of more stairs than this in one step counts as smooth
 MOST_PROVEN_STAIRS = 1e4  # or than this, once the input is known to be rounded
@@ -26,6 +24,10 @@ MOST_STRAYS, STRAY_MEMORY = 2.5, 0.9
 HELD_MEMORY = 0.95  # the share of its resolution that a held signal keeps at each change
 STEADY_CHANGES = 3  # so many equal ones may be a ramp
 LONGEST_REST = 5.0  # stairs that are further apart than this are lone ones [s]
+# The first values of a noise may be small by chance. Its stairs are taken to start at this share of
+# the widest noise, and to shrink no faster than over this time [s].
+FIRST_STAIR, SHRINKING_TIME = 0.2, 3.0
+SLOWEST_RATE = 2.4  # a slower filter would magnify the motion in waves [1/s]
 
 
 class StairFilter(Record):
@@ -179,6 +181,31 @@ def _find_resolution(stairs: StairFilter, change: Vec, interval: float) -> float
     return max(norm(stairs.unit), stairs.held_stair) if is_repeated else 0.0
 
 
+@inlined
+def _doubted_resolution(stairs: StairFilter, grid: float, interval: float) -> float:
+    """The resolution [m] of an input that is rough, or may yet prove so, and shows this `grid`."""
+    roughness, swing = stairs.roughness, stairs.swing
+    resolution = max(grid, mean_stair(roughness)) if is_rough(roughness) else grid
+    if ROUGHEST_GRID * grid < roughness.size:
+        resolution = roughness.size
+        # The filter had grown quick only because it took the roughness for motion.
+        swing.rate *= min(stairs.resolution / resolution, 1.0) ** (1 / 3)
+    is_new = swing.rate == 0.0 or not is_rough(roughness)
+    last = FIRST_STAIR * roughness.surprise.widest_noise if is_new else stairs.resolution
+    return max(resolution, last * SHRINKING_TIME / (SHRINKING_TIME + interval), FINEST_STAIR)
+
+
+@inlined
+def _doubted_trend(roughness: Roughness, interval: float) -> tuple[Vec, Vec]:
+    """The velocity [m/s] and acceleration [m/s2] of an input before it was doubted."""
+    velocity, acceleration = roughness.surprise.trend, roughness.surprise.acceleration
+    if is_rough(roughness):
+        acceleration = roughness.trend_acceleration
+        velocity = roughness.trend_velocity - acceleration * (0.5 * interval)
+    may_be_noise = norm(acceleration) * interval * interval <= 2.0 * roughness.size
+    return velocity, ZERO if roughness.zigzags > 0 and may_be_noise else acceleration
+
+
 @kernel
 def filter_stairs(
     stairs: StairFilter, position: Vec, change: Vec, earlier: tuple[Vec, Vec], interval: float
@@ -192,32 +219,25 @@ def filter_stairs(
         earlier: The velocity [m/s] and acceleration [m/s2] that were followed until now.
         interval: The time since the last input [s].
     """
-    resolution, roughness = _find_resolution(stairs, change, interval), stairs.roughness
+    resolution = _find_resolution(stairs, change, interval)
+    roughness, swing = stairs.roughness, stairs.swing
     # A first move from rest is followed as a lone stair.
     is_surprised = roughness.surprise.steps > (1 if roughness.earlier_velocity == ZERO else 0)
     is_in_doubt = is_surprised or is_rough(roughness)
-    if is_in_doubt and ROUGHEST_GRID * resolution < roughness.size:
-        resolution = max(roughness.size, FINEST_STAIR)
-        # The filter had grown quick only because it took the roughness for motion.
-        stairs.swing.rate *= math.sqrt(min(stairs.resolution / resolution, 1.0))
-    elif is_rough(roughness):  # A grid that has been turned or scaled may look too fine.
-        resolution = max(resolution, mean_stair(roughness))
-    is_steady = stairs.since_steady == 0 and not is_in_doubt
-    if resolution < FINEST_STAIR or (is_steady and stairs.swing.rate == 0.0):
-        stairs.swing.rate = 0.0
+    if is_in_doubt:
+        resolution = _doubted_resolution(stairs, resolution, interval)
+    elif resolution < FINEST_STAIR or (stairs.since_steady == 0 and swing.rate == 0.0):
+        swing.rate = 0.0
+        if roughness.size == 0.0:  # The filter is to be ready if the input turns rough.
+            widest = roughness.surprise.widest_noise
+            learn_frequency(swing, roughness.earlier_velocity, roughness.jerk, widest, interval)
         return False
+    elif not is_rounded(stairs):  # A steady speed looks like stairs, and its start like a swing.
+        forget_frequency(swing)
     stairs.resolution = resolution
-    if stairs.swing.rate == 0.0:
-        velocity, acceleration = earlier
-        if is_surprised:
-            velocity, acceleration = roughness.surprise.trend, roughness.surprise.acceleration
-        elif is_rough(roughness):  # Its zigzags have spoilt the motion that was followed.
-            acceleration = roughness.trend_acceleration
-            if norm(acceleration) * interval * interval <= 2.0 * resolution:  # That may be noise.
-                acceleration = ZERO
-            velocity = roughness.trend_velocity - acceleration * (0.5 * interval)
-        start_swing(stairs.swing, position - change, velocity, acceleration)
-    if not is_rounded(stairs):  # A steady speed looks like stairs too, and its start like a swing.
-        forget_frequency(stairs.swing)
-    follow_swing(stairs.swing, position, resolution, interval)
+    if swing.rate == 0.0:
+        velocity, acceleration = _doubted_trend(roughness, interval) if is_in_doubt else earlier
+        start_swing(swing, position - change, velocity, acceleration)
+    follow_swing(swing, position, resolution, interval)
+    swing.rate = max(swing.rate, SLOWEST_RATE)
     return True

@@ -52,7 +52,8 @@ def filter_velocity(
         swing.rate = 0.0
         return False
     if swing.rate == 0.0:
-        trend = roughness.trend_velocity if is_rough(roughness) else roughness.surprise.trend
+        surprise = roughness.surprise
+        trend = surprise.trend if surprise.steps == 1 else roughness.trend_velocity
         start_swing(swing, earlier, trend, ZERO)
     follow_swing(swing, velocity, max(LEEWAY * roughness.size, FINEST_ROUGHNESS), interval)
     return True

@@ -16,7 +16,7 @@ from .surprise import Reading, Surprise, note_surprise
 HARMLESS_ACCELERATION = 0.02  # a departure counts if it exceeds what this gives in a step [m/s2]
 HARMLESS_SPEED = 0.01  # and it may be a surprise if it exceeds what this gives [m/s]
 LEAST_SHARE = 0.15  # each departure of a zigzag is at least this share of the greatest
-ZIGZAG_STEPS = 3.5  # its two turns are at most this far apart
+ZIGZAG_STEPS = 4.5  # its two turns are at most this far apart
 # Or this far [s] in a position, if they change its speed by less than this share of the recent top.
 ZIGZAG_TIME, CHORD_BEND = 0.3, 0.35
 PROVING_ZIGZAGS = 3  # a jump makes one, and a spike two

@@ -19,7 +19,8 @@ CALM_SHARE = 0.05  # a step is calm if it departs by less than this share of the
 QUICK_SHARE = 0.5  # one of a quick swing is smooth if its departure changes by less than this share
 SMOOTH_STEPS, CALM_STEPS = 5, 2  # so many smooth steps end a doubt, or calm ones after a corner
 CORNER_STEPS = 5  # a corner is known within these
-MOST_DOUBTED_STEPS = 16
+# A doubt lasts no longer than this, unless the jerk reverses as often as that of noise does.
+MOST_DOUBTED_STEPS, STEPS_PER_TURN = 16, 3
 GOING_ON = 0.7  # a drift from the trend goes on if it keeps this share of its speed
 # A steady acceleration shows in the third step: its drift grows by more than this factor, and it
 # departs by less than this share of the greatest departure.
@@ -45,6 +46,7 @@ class Surprise(Record):
     steps: int  # for which the signal has been doubted; 0 while it is trusted
     usual_jerk: float  # [m/s3]
     greatest_departure: float  # since the surprise [m]
+    turns: int  # of the jerk since then
     calm_steps: int  # in a row, up to now
     smooth_steps: int  # likewise
     swing: float  # the greatest departure of those smooth steps [m]
@@ -60,7 +62,7 @@ class Surprise(Record):
 @inlined
 def _begin(surprise: Surprise, reading: Reading) -> None:
     surprise.steps, surprise.calm_steps, surprise.goes_on = 1, 0, True
-    surprise.smooth_steps = 0
+    surprise.smooth_steps = surprise.turns = 0
     surprise.trend, surprise.acceleration = reading.trend, reading.acceleration
     surprise.drift = reading.velocity - reading.trend
     surprise.stray, surprise.duration = surprise.drift * reading.interval, reading.interval
@@ -93,7 +95,9 @@ def _is_over(surprise: Surprise, reading: Reading) -> bool:
     is_real = surprise.goes_on and (is_speeding_up or norm(surprise.stray) > surprise.widest_noise)
     is_smooth = surprise.smooth_steps >= SMOOTH_STEPS
     is_smooth |= surprise.goes_on and surprise.calm_steps >= CALM_STEPS
-    if is_real or is_smooth or surprise.steps > MOST_DOUBTED_STEPS:
+    surprise.turns += reading.has_turned
+    is_smooth |= surprise.steps > max(MOST_DOUBTED_STEPS, STEPS_PER_TURN * surprise.turns)
+    if is_real or is_smooth:
         # A quick motion may be far from its greatest jerk just now.
         jerk = SURPRISE_RATIO * max(reading.jerk, reading.jerk_change)
         jerk = reading.jerk if is_speeding_up else jerk  # Noise can look like that by chance.

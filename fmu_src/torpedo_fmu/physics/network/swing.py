@@ -15,14 +15,14 @@ from ..maths.vectors import ZERO, Vec, clamp, norm
 
 GENTLE_JERK = 0.185  # the filter is never too slow to follow this within the resolution [m/s3]
 STEADY_ERROR = 0.15  # the filter's rate holds at this squared error, in squared resolutions
-ADAPTATION = 0.45  # how quickly that rate follows the error, beside the rate itself
+ADAPTATION = 0.28  # how quickly that rate follows the error, beside the rate itself
 # Its poles, over its rate: a real one, and a pair. Between these two values of the rate x the step,
 # they move to -1, since a filter that is nearly as quick as its input would ring.
-REAL_POLE, PAIR_DECAY, PAIR_FREQUENCY = 2.1, 0.2, 1.1
+REAL_POLE, PAIR_DECAY, PAIR_FREQUENCY = 1.8, 0.17, 1.15
 SLOW_PROGRESS, QUICK_PROGRESS = 0.7, 1.6
 # They also do so for a while after a sudden change, which shows as a squared error above this.
-SUDDEN_ERROR, CALMING = 1.6, 0.25  # the second is the rate of forgetting it, over the filter's
-LEARNING_TIME = 12.0  # over which the frequency is found [s]
+SUDDEN_ERROR, CALMING = 1.3, 0.25  # the second is the rate of forgetting it, over the filter's
+LEARNING_TIME = 20.0  # over which the frequency is found [s]
 LEAST_SPEED = 0.5  # a slower motion tells nothing of it [resolutions/s]
 MOST_PHASE = 0.77  # of the swing in one step [rad]
 
@@ -94,9 +94,19 @@ def _gains(progress: float, upset: float) -> tuple[float, float, float]:
 
 
 @inlined
-def _learn_frequency(swing: Swing, jerk: Vec, resolution: float, interval: float) -> None:
-    """Fit the frequency to the `jerk` [m/s3] of the last `interval` and those before it."""
-    share, velocity = interval / (interval + LEARNING_TIME * (1.0 + swing.upset)), swing.velocity
+def learn_frequency(
+    swing: Swing, velocity: Vec, jerk: Vec, resolution: float, interval: float
+) -> None:
+    """Fit the frequency to one more step of the motion.
+
+    Args:
+        swing: The estimate, which need not have been started.
+        velocity: That of the motion [m/s].
+        jerk: That of the motion [m/s3].
+        resolution: The length below which a motion may be noise [m].
+        interval: The length of the step [s].
+    """
+    share = interval / (interval + LEARNING_TIME * (1.0 + swing.upset))
     swing.squared_speed += (_by_axis(velocity, velocity) - swing.squared_speed) * share
     swing.return_work -= (_by_axis(jerk, velocity) + swing.return_work) * share
     work, speed, least = swing.return_work, swing.squared_speed, (LEAST_SPEED * resolution) ** 2
@@ -125,10 +135,11 @@ def follow_swing(swing: Swing, position: Vec, resolution: float, interval: float
     # A quick filter's forecast has rounding of its own, which must not make it quicker still.
     squared = (norm(error) / resolution) ** 2 * math.exp(-3.0 * progress)
     swing.upset = max(squared - SUDDEN_ERROR, swing.upset * math.exp(-CALMING * progress))
-    rate = swing.rate * math.exp(min(ADAPTATION * min(squared - STEADY_ERROR, 6.0) * progress, 1.0))
+    rate = swing.rate * math.exp(min(ADAPTATION * min(squared - STEADY_ERROR, 4.0) * progress, 1.0))
     swing.rate = clamp(rate, min(slowest, 2.0 / interval), 2.0 / interval)
     first, second, third = _gains(swing.rate * interval, swing.upset)
     swing.position += error * first
     swing.velocity += error * (second / interval)
     swing.acceleration += error * (third / (interval * interval))
-    _learn_frequency(swing, (swing.acceleration - earlier) * (1.0 / interval), resolution, interval)
+    jerk = (swing.acceleration - earlier) * (1.0 / interval)
+    learn_frequency(swing, swing.velocity, jerk, resolution, interval)

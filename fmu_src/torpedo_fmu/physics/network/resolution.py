@@ -27,6 +27,8 @@ LONGEST_REST = 5.0  # stairs that are further apart than this are lone ones [s]
 # The first values of a noise may be small by chance. Its stairs are taken to start at this share of
 # the widest noise, and to shrink no faster than over this time [s].
 FIRST_STAIR, SHRINKING_TIME = 0.2, 3.0
+STEADYING_TIME = 0.1  # over which the acceleration before a doubt is averaged [s]
+ADAPTATION = 0.28  # of the filter's rate, which would overshoot if it were quicker
 SLOWEST_RATE = 2.4  # a slower filter would magnify the motion in waves [1/s]
 
 
@@ -131,7 +133,7 @@ def _forget_grid(stairs: StairFilter) -> None:
 def stop_filter(stairs: StairFilter) -> None:
     """Take the input of `stairs` as smooth."""
     _forget_grid(stairs)
-    stairs.swing.rate = 0.0
+    stairs.swing.rate, stairs.swing.acceleration = 0.0, ZERO
 
 
 @inlined
@@ -196,14 +198,15 @@ def _doubted_resolution(stairs: StairFilter, grid: float, interval: float) -> fl
 
 
 @inlined
-def _doubted_trend(roughness: Roughness, interval: float) -> tuple[Vec, Vec]:
-    """The velocity [m/s] and acceleration [m/s2] of an input before it was doubted."""
-    velocity, acceleration = roughness.surprise.trend, roughness.surprise.acceleration
-    if is_rough(roughness):
-        acceleration = roughness.trend_acceleration
-        velocity = roughness.trend_velocity - acceleration * (0.5 * interval)
-    may_be_noise = norm(acceleration) * interval * interval <= 2.0 * roughness.size
-    return velocity, ZERO if roughness.zigzags > 0 and may_be_noise else acceleration
+def _stand_by(stairs: StairFilter, interval: float) -> None:
+    """Follow a smooth input, so that the filter is ready if it turns rough."""
+    roughness, swing = stairs.roughness, stairs.swing
+    share = interval / (interval + STEADYING_TIME)
+    swing.rate = 0.0
+    swing.acceleration += (roughness.trend_acceleration - swing.acceleration) * share
+    if roughness.size == 0.0:
+        widest = roughness.surprise.widest_noise
+        learn_frequency(swing, roughness.earlier_velocity, roughness.jerk, widest, interval)
 
 
 @kernel
@@ -227,17 +230,18 @@ def filter_stairs(
     if is_in_doubt:
         resolution = _doubted_resolution(stairs, resolution, interval)
     elif resolution < FINEST_STAIR or (stairs.since_steady == 0 and swing.rate == 0.0):
-        swing.rate = 0.0
-        if roughness.size == 0.0:  # The filter is to be ready if the input turns rough.
-            widest = roughness.surprise.widest_noise
-            learn_frequency(swing, roughness.earlier_velocity, roughness.jerk, widest, interval)
+        _stand_by(stairs, interval)
         return False
     elif not is_rounded(stairs):  # A steady speed looks like stairs, and its start like a swing.
         forget_frequency(swing)
     stairs.resolution = resolution
     if swing.rate == 0.0:
-        velocity, acceleration = _doubted_trend(roughness, interval) if is_in_doubt else earlier
+        velocity, acceleration = earlier
+        if is_in_doubt:  # Noise may have spoilt the motion that was followed.
+            acceleration = swing.acceleration
+            velocity = roughness.trend_velocity - acceleration * (0.5 * interval)
+            velocity = roughness.surprise.trend if is_surprised else velocity
         start_swing(swing, position - change, velocity, acceleration)
-    follow_swing(swing, position, resolution, interval)
+    follow_swing(swing, position, resolution, ADAPTATION, interval)
     swing.rate = max(swing.rate, SLOWEST_RATE)
     return True

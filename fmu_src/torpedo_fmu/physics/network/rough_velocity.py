@@ -11,6 +11,9 @@ from .roughness import Roughness, is_doubted, is_rough, note_roughness
 from .swing import Swing, follow_swing, start_swing
 
 LEEWAY = 1.6  # times the roughness. An error in the estimate is made up from the position.
+ADAPTATION = (
+    0.45  # of the filter's rate, which must soon catch up with a body that is not yet known
+)
 FINEST_ROUGHNESS, HARMLESS_ROUGHNESS = 1e-4, 2e-3  # [m/s]
 # Noise zigzags in more than this share of the steps, and a schedule's steps in velocity do not.
 NOISY_DENSITY, NOISE_MEMORY = 0.26, 5.0  # It is then expected to go on for this time [s].
@@ -55,5 +58,6 @@ def filter_velocity(
         surprise = roughness.surprise
         trend = surprise.trend if surprise.steps == 1 else roughness.trend_velocity
         start_swing(swing, earlier, trend, ZERO)
-    follow_swing(swing, velocity, max(LEEWAY * roughness.size, FINEST_ROUGHNESS), interval)
+    resolution = max(LEEWAY * roughness.size, FINEST_ROUGHNESS)
+    follow_swing(swing, velocity, resolution, ADAPTATION, interval)
     return True

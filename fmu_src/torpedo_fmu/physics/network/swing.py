@@ -15,7 +15,6 @@ from ..maths.vectors import ZERO, Vec, clamp, norm
 
 GENTLE_JERK = 0.185  # the filter is never too slow to follow this within the resolution [m/s3]
 STEADY_ERROR = 0.15  # the filter's rate holds at this squared error, in squared resolutions
-ADAPTATION = 0.28  # how quickly that rate follows the error, beside the rate itself
 # Its poles, over its rate: a real one, and a pair. Between these two values of the rate x the step,
 # they move to -1, since a filter that is nearly as quick as its input would ring.
 REAL_POLE, PAIR_DECAY, PAIR_FREQUENCY = 1.8, 0.17, 1.15
@@ -119,13 +118,16 @@ def learn_frequency(
 
 
 @kernel
-def follow_swing(swing: Swing, position: Vec, resolution: float, interval: float) -> None:
+def follow_swing(
+    swing: Swing, position: Vec, resolution: float, adaptation: float, interval: float
+) -> None:
     """Bring the estimate up to a new input.
 
     Args:
         swing: An estimate that has been started.
         position: The input [m].
         resolution: The height of its stairs [m].
+        adaptation: How quickly the filter's rate follows its error, beside that rate itself.
         interval: The time since the last input [s].
     """
     slowest, earlier = (GENTLE_JERK / resolution) ** (1 / 3), swing.acceleration
@@ -135,7 +137,7 @@ def follow_swing(swing: Swing, position: Vec, resolution: float, interval: float
     # A quick filter's forecast has rounding of its own, which must not make it quicker still.
     squared = (norm(error) / resolution) ** 2 * math.exp(-3.0 * progress)
     swing.upset = max(squared - SUDDEN_ERROR, swing.upset * math.exp(-CALMING * progress))
-    rate = swing.rate * math.exp(min(ADAPTATION * min(squared - STEADY_ERROR, 4.0) * progress, 1.0))
+    rate = swing.rate * math.exp(min(adaptation * min(squared - STEADY_ERROR, 6.0) * progress, 1.0))
     swing.rate = clamp(rate, min(slowest, 2.0 / interval), 2.0 / interval)
     first, second, third = _gains(swing.rate * interval, swing.upset)
     swing.position += error * first

@@ -9,8 +9,8 @@ from .swing import swing_jerk
 from .tracking import Cubic, Tracker, extrapolate, take_over
 
 VESSEL_ACCELERATION = 2.0  # the most that two steps after a corner are taken to show [m/s2]
-CATCHING_UP = 0.8  # the rate at which a corner's lag fades, times that lag, over its speed
-MAKING_UP = 4.0  # what an acceleration gained while in doubt is made up in this many times as long
+CATCHING_UP = 0.6  # the rate at which a corner's lag fades, times that lag, over its speed
+MAKING_UP = 7.0  # what an acceleration gained while in doubt is made up in this many times as long
 
 
 @inlined

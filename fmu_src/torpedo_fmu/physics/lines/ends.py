@@ -64,3 +64,12 @@ def axial_stiffness(line: Line) -> float:
     for i in range(line.constants.elements):
         compliance += 1.0 / nodes[i].element.law.stiffness
     return 1.0 / compliance
+
+
+@inlined
+def longest_crossing(line: Line) -> float:
+    """The longest time that an axial wave takes to cross an element of `line` [s]."""
+    nodes, time = nodes_of(line), 0.0
+    for i in range(line.constants.elements):
+        time = max(time, 1.0 / nodes[i].element.constants.wave_rate)
+    return time

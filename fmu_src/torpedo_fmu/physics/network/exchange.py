@@ -10,6 +10,7 @@ from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, inverse, isotropic
 from .body_fit import has_begun_to_fall
 from .body_forecast import foresee_halt, foresee_motion
 from .driven import follow_driven, is_leap
+from .easing import ease_sudden_speed
 from .found_body import make_up_last_step, yield_as_body
 from .landing import cushion_landing
 from .points import hold_still
@@ -255,6 +256,7 @@ def begin_exchange(
     if not body.has_been_mobile and (body.is_mobile or fit.has_been_let_go):
         make_up_last_step(network, point, interval, target)
     cushion_landing(network, point, target, earlier_acceleration, interval)
+    ease_sudden_speed(network, point, target, interval)
     _tell_lines_of_body(network, point)
     if sends_forecast(attachment):  # Closing a gap any faster would turn rounding into force.
         tracker.blend_time = max(tracker.blend_time, BLEND_STEPS * SHORT_STEP + interval)

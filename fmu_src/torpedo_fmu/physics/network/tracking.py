@@ -14,6 +14,7 @@ from .roughness import Roughness
 BLEND_STEPS = 2.0  # a gap is closed over this many steps; one would pass input noise to the line
 STAIR_BLEND = 4.0  # on stairs, it is closed over this many of the filter's time constants
 DRIFT_TIME = 0.2  # where a velocity is given, the position is regained over this time [s]
+EASED_DRIFT = 5.0  # or over this many times as long as a sudden change of speed is eased
 DRIFT_ACCELERATION = 0.05 * GRAVITY  # or longer, if it would take more than this [m/s2]
 STAIR_ACCELERATION = 0.01 * GRAVITY  # the most with which a lone stair is followed [m/s2]
 JUMP_RATIO = 3.0  # a slope this many times the expected one is a jump in the input
@@ -67,6 +68,7 @@ class Tracker(Record):
     had_stairs: bool  # the last step's blend was lengthened for them
     path: Cubic  # through this step, from its start
     blend_time: float  # in which the gap to the input closes [s]
+    easing_time: float  # the least of that, for a while after a sudden change of speed [s]
     landing_left: float  # the time until it has regained a body that struck a hard bed [s]
     gap: Vec  # to the input at the step's start [m]
     blend_acceleration: Vec  # the part of the path that closes the gap [m/s2]
@@ -244,6 +246,7 @@ def _blend_time_for_stairs(tracker: Tracker, time: float, step: float, gap: floa
         tracker.had_stairs = False
         return BLEND_STEPS * step if had_stairs else time  # a smooth start was taken for a stair
     is_sharp = stairs.rest == 0.0 and 6.0 * gap > STAIR_ACCELERATION * time * time
+    is_sharp &= tracker.history.moves_without_velocity < 2 or tracker.easing_time == 0.0
     tracker.had_stairs |= stairs.swing.rate > 0.0 or is_sharp
     if stairs.swing.rate > 0.0:
         return max(BLEND_STEPS * step, STAIR_BLEND / stairs.swing.rate)
@@ -277,7 +280,8 @@ def plan_path(
     time, closing = _blend_time_for_stairs(tracker, time, max(duration, interval), norm(gap)), gap
     is_regaining = tracker.history.regaining_left > 0.0 and not tracker.had_stairs
     if tracker.history.has_velocity or is_regaining:
-        closing *= min(1.0, time / max(DRIFT_TIME, math.sqrt(6.0 * norm(gap) / DRIFT_ACCELERATION)))
+        least = max(DRIFT_TIME, EASED_DRIFT * tracker.easing_time)
+        closing *= min(1.0, time / max(least, math.sqrt(6.0 * norm(gap) / DRIFT_ACCELERATION)))
     acceleration = (closing * (6.0 / time) + gap_rate * 4.0) * (1.0 / time)
     jerk = (closing * (-12.0 / time) - gap_rate * 6.0) * (1.0 / (time * time))
     path = tracker.path

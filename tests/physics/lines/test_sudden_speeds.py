@@ -1,0 +1,51 @@
+"""A sudden change of an end's speed sends the wave that the line's impedance gives, at any step."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from streamed_ends import stream
+from torpedo_fmu import Series, load, simulate
+
+STIFFNESS, MASS, SPEED = 4e8, 30.0, 0.5
+BLOW = np.sqrt(STIFFNESS * MASS) * SPEED
+# It stands upright and taut. A wave from its top takes 0.55 s to reach its foot.
+WIRE = {"lineType": 1, "axialStiffness": STIFFNESS, "cableWeight": MASS, "cableLength": 1995}
+FOOT = (0, 0, 2005)
+RINGS = pytest.mark.xfail(
+    reason="a speed from the start is not eased, and the elements ring by 18%"
+)
+
+
+@pytest.mark.parametrize(
+    ("start", "step"),
+    [(0.2003, 0.02), (0.2003, 0.005), (0.2003, 0.0005), (-1e-9, 0.02), (-1e-9, 0.0005),
+     pytest.param(-1e-9, 0.005, marks=RINGS)],
+)  # fmt: skip
+def test_a_bare_fmu_gives_the_wave_of_a_step_in_its_velocity(start, step):
+    line = WIRE | {"SeabedDepth": 3000, "PositionA": FOOT}
+    since = step * np.arange(round((start + 0.5) / step)) - start
+    at_rest = stream([5], step, line=line)[0][0]
+    tensions = stream(5 - SPEED * np.maximum(since, 0), step, -SPEED * (since > 0), line)[0]
+    assert tensions.max() - at_rest == pytest.approx(BLOW, rel=0.1)
+
+
+@pytest.mark.parametrize("step", [0.002, 0.0005])
+def test_a_bare_fmu_gives_the_wave_of_a_corner_in_its_position(step):
+    line = WIRE | {"SeabedDepth": 3000, "PositionA": FOOT}
+    since = step * np.arange(round(0.7 / step)) - 0.2003
+    tensions = stream(5 - SPEED * np.maximum(since, 0), step, line=line)[0]
+    assert tensions.max() - tensions[0] == pytest.approx(BLOW, rel=0.1)
+
+
+@pytest.mark.parametrize("step", [None, 0.05, 0.0005])
+def test_a_schedule_of_straight_lines_gives_the_wave_of_its_corner(step):
+    values = {f"C.{name}": value for name, value in WIRE.items()} | {"Env.Bathymetry.Depth": 3000}
+    system = load(Path(__file__).with_name("cases") / "jump.xml", values)
+    system.connect("C.PositionA", FOOT, replace=True)
+    lift = Series([0, 0.5, 2.5], [5, 5, 5 - 2 * SPEED], "linear")
+    system.connect("C.PositionB[3]", lift, replace=True)
+    system.step, system.stop_time = step or system.step, 1
+    result = simulate(system)
+    assert result.final["C.MaxTension"] - result["C.TensionB"][0] == pytest.approx(BLOW, rel=0.1)

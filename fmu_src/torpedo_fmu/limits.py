@@ -44,4 +44,5 @@ NEVER = 1e30  # a time or a tension that is not reached
 LEAP, LEAP_SPEED = 0.25, 10.0  # no vessel departs from its motion by more [m], plus this [m/s]
 JUMP_ACCELERATION = 0.980665  # a jump departs by more than this would give in a step [m/s2]
 JUMP_STAIRS = 3.5  # and by this many stairs, if the position is rounded
+SPARSEST_ROWS = 0.26  # between rows that are further apart, short waves look like flaws [s]
 FADING_ACCELERATION = 0.04  # the most with which a jump is made up [m/s2]

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from ..limits import SPARSEST_ROWS
 from .rounding import Grid, off_chord
 
 _HARMLESS = 0.01  # Noise is left alone if it gives less acceleration than this, in m/s2.
-_LONGEST_GAP = 0.26  # Between rows further apart, in seconds, short waves look like noise.
 _GREATEST_SHARE = 0.1  # of the record's standard deviation. Above it, the roughness is the motion.
 _FEWEST_FLICKERS, _FLICKER_SHARE = 6, 0.008  # More rows than this, plus this share, show a noise.
 _MEDIAN_SHARE = 0.6745  # The median size of normal noise, in standard deviations.
@@ -16,7 +16,7 @@ _MEDIAN_SHARE = 0.6745  # The median size of normal noise, in standard deviation
 def _is_dense_and_even(times: np.ndarray) -> bool:
     spans = np.diff(times)
     gap = np.median(spans)
-    return bool(gap <= _LONGEST_GAP and np.mean(np.abs(spans - gap) < 1e-3 * gap) >= 0.9)
+    return bool(gap <= SPARSEST_ROWS and np.mean(np.abs(spans - gap) < 1e-3 * gap) >= 0.9)
 
 
 def noise_of(times: np.ndarray, values: np.ndarray) -> float:

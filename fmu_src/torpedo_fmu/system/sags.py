@@ -6,6 +6,7 @@ smoothed log, and always on that side.
 
 import numpy as np
 
+from ..limits import SPARSEST_ROWS
 from .holds import rows_between
 from .rounding import Grid, without_rounding
 from .series import Series
@@ -19,7 +20,6 @@ _BEYOND_ROUNDING = 0.58  # A bridge misses a fill by more than the rounding and 
 _HARMLESS = 1.5e-3  # No dent of fewer metres counts.
 _OVER_USUAL, _USUAL_ROWS = 4.0, 201  # A dent is this many times the median over this many rows.
 _MOST_FITS = 4  # Each leaves out the dents that the one before has shown to be more than sags.
-_SPARSEST = 0.26  # Rows that are further apart than this show no dent, in seconds.
 
 
 def without_sags(
@@ -69,7 +69,7 @@ def _dents(times: np.ndarray, values: np.ndarray, unit: float) -> np.ndarray:
     from scipy import ndimage
 
     count = int((times[-1] - times[0]) / _SPACING)
-    if count < _USUAL_ROWS or count * _SPACING > _SPARSEST * len(times):
+    if count < _USUAL_ROWS or count * _SPACING > SPARSEST_ROWS * len(times):
         return np.zeros(0)
     even, parts = times[0] + _SPACING * np.arange(count), max(len(times) // count, 1)
     offsets = _SPACING * (np.arange(parts) - (parts - 1) / 2) / parts

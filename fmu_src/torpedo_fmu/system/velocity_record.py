@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..limits import SPARSEST_ROWS
 from .motion_record import is_record
 from .series import Series
 
-_CLOSE_ROWS = 0.26  # A position's rate can be trusted between rows this close, in seconds.
 _HARMLESS = 1e-3  # Less roughness than this is left alone, in m/s.
 _ROUGHER = 3.0  # So is less than this many times that of the position's rate.
 _USUAL_ROWS = 0.8  # Roughness is judged by this share of the rows, so corners do not count.
@@ -32,7 +32,9 @@ def recorded_velocity(
     if velocity.derivative or not is_logged:
         return velocity
     spacing, finest = (np.median(np.diff(series.times)) for series in (position, velocity))
-    if spacing > max(1.01 * finest, _CLOSE_ROWS):  # The velocity tells what lies between its rows.
+    if spacing > max(
+        1.01 * finest, SPARSEST_ROWS
+    ):  # The velocity tells what lies between rows.
         return velocity
     rate = replace(position, interpolation="smooth").rate()
     start, end = position.times[[0, -1]]

@@ -3,7 +3,7 @@
 from ...limits import LEAP, LEAP_SPEED
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ..maths.vectors import ZERO, Vec, norm
-from .given_velocity import follow_velocity, is_led
+from .given_velocity import follow_velocity, note_crest
 from .offset import Offset, fade_offset, offset_jerk
 from .position_alone import follow_position
 from .resolution import stop_filter
@@ -69,10 +69,11 @@ def follow_driven(
     tracker.skipped_for = 0.0
     if offset.rate > 0.0:
         fade_offset(offset, interval)
+    note_crest(tracker, position, velocity, interval)
     if interval <= 0.0:
         extrapolate(tracker, position, velocity, interval, out)
         stop_filter(tracker.stairs)
-    elif is_led(tracker, position, velocity, interval):
+    elif velocity != ZERO or tracker.history.has_velocity:
         follow_velocity(tracker, position, velocity, interval, out)
     else:
         follow_position(tracker, position, interval, out)

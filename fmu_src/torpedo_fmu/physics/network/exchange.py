@@ -7,6 +7,7 @@ from ...runtime.records import temporary
 from ..lines.ends import IMMOVABLE, end_element, end_impedance
 from ..lines.mesh_sizes import MEMORY
 from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, inverse, isotropic, norm, times, trace
+from .blending import BLEND_STEPS, plan_path
 from .body_fit import has_begun_to_fall
 from .body_forecast import foresee_halt, foresee_motion
 from .driven import follow_driven, is_leap
@@ -37,11 +38,9 @@ from .state import (
     sends_mobility,
 )
 from .tracking import (
-    BLEND_STEPS,
     Cubic,
     extrapolate,
     is_last_input,
-    plan_path,
     scale_tracker,
     start_tracker,
     update_trend,

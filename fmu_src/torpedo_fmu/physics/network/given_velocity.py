@@ -14,8 +14,8 @@ NEARLY_ZERO = Vec(1e-30, 0.0, 0.0)  # stands for it then, since zero means that 
 
 
 @inlined
-def is_led(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> bool:
-    """Whether an input's velocity is to lead, as one that was given does while it reads zero.
+def note_crest(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> None:
+    """Keep account of how long a velocity that was given is still to lead, if it reads zero.
 
     Args:
         tracker: The input's tracker, which has yet to take this input.
@@ -26,10 +26,9 @@ def is_led(tracker: Tracker, position: Vec, velocity: Vec, interval: float) -> b
     if velocity != ZERO:
         is_slow = norm(velocity) < CREST_SPEED and tracker.velocities.source != BODY
         tracker.crest, tracker.crest_left = position, LONGEST_REST if is_slow else 0.0
-        return True
-    is_near = norm(position - tracker.crest) < tracker.widest_noise
-    tracker.crest_left = tracker.crest_left - interval if is_near else 0.0
-    return tracker.history.has_velocity
+    else:
+        is_near = norm(position - tracker.crest) < tracker.widest_noise
+        tracker.crest_left = tracker.crest_left - interval if is_near else 0.0
 
 
 @inlined

@@ -3,7 +3,14 @@
 from ...runtime.kernel import inlined
 from ..maths.vectors import ZERO, Vec, norm
 from .offset import add_offset, clear_offset
-from .resolution import filter_stairs, has_ramp_stopped, is_next_stair, is_rounded, stop_filter
+from .resolution import (
+    count_steady_changes,
+    filter_stairs,
+    has_ramp_stopped,
+    is_next_stair,
+    is_rounded,
+    stop_filter,
+)
 from .roughness import is_doubted, note_roughness
 from .swing import swing_jerk
 from .tracking import Cubic, Tracker, extrapolate, take_over
@@ -47,6 +54,7 @@ def follow_position(tracker: Tracker, position: Vec, interval: float, out: Cubic
     """
     history, stairs, change = tracker.history, tracker.stairs, position - tracker.history.position
     swing, roughness, surprise = stairs.swing, stairs.roughness, stairs.roughness.surprise
+    count_steady_changes(stairs, change)
     if has_ramp_stopped(stairs, change):
         stop_filter(stairs)
         clear_offset(tracker.offset)

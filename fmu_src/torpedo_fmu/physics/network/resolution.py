@@ -65,15 +65,20 @@ def is_next_stair(stairs: StairFilter, change: Vec) -> bool:
 
 
 @inlined
-def has_ramp_stopped(stairs: StairFilter, change: Vec) -> bool:
-    """Take the next `change` [m] of the input of `stairs`, and say if it ends a steady speed.
-
-    That speed has looked like stairs, but a rounded motion would not stop within two steps.
-    """
+def count_steady_changes(stairs: StairFilter, change: Vec) -> None:
+    """Take the next `change` [m] of the input of `stairs`, which may equal the last."""
     is_equal = norm(change - stairs.last_change) < EVEN_STEPS * norm(change)
     if is_equal:
         stairs.steady_changes = stairs.steady_changes + 1 if stairs.since_steady == 0 else 2
     stairs.since_steady = 0 if is_equal else stairs.since_steady + 1
+
+
+@inlined
+def has_ramp_stopped(stairs: StairFilter, change: Vec) -> bool:
+    """Whether the `change` [m] that was last counted in `stairs` ends a steady speed.
+
+    That speed has looked like stairs, but a rounded motion would not stop within two steps.
+    """
     was_steady = stairs.steady_changes >= STEADY_CHANGES and stairs.since_steady == 2
     return was_steady and change == ZERO and not is_rounded(stairs)
 

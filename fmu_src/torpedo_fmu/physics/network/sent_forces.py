@@ -5,6 +5,7 @@ from typing import Any
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ..lines.ends import mass_matrix
 from ..maths.vectors import ZERO, ZERO_MATRIX, Sym, Vec, dot, norm, times
+from .blending import integrals
 from .found_body import add_to_debt, repayment
 from .shared_body import even_out_rate, gentle_forecast
 from .state import (
@@ -20,7 +21,6 @@ from .state import (
     points_of,
     sends_mobility,
 )
-from .tracking import integrals
 
 # A master that controls its error compares one step with two half steps, and shortens them until
 # every output agrees. So below this step, nothing that a body is sent scales with the step.

@@ -8,8 +8,9 @@ from ...runtime.records import temporary
 from ..lines.line import LineEnd
 from ..lines.winches import fit_mesh_to_winches, slide_material, stop_winches, winch_speed
 from ..maths.vectors import ZERO, Vec, clamp
+from .blending import plan_path
 from .state import End, Member, Winch
-from .tracking import Cubic, extrapolate, motion_on, plan_path, start_tracker
+from .tracking import Cubic, extrapolate, motion_on, start_tracker
 
 AT_REST = 1e-22  # winches have stopped when their gaps [m] and speeds [m/s], squared, sum to less
 # A winch cannot push line out faster than that falls, and a hard stop would snatch it.

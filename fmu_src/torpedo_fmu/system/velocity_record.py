@@ -32,9 +32,7 @@ def recorded_velocity(
     if velocity.derivative or not is_logged:
         return velocity
     spacing, finest = (np.median(np.diff(series.times)) for series in (position, velocity))
-    if spacing > max(
-        1.01 * finest, SPARSEST_ROWS
-    ):  # The velocity tells what lies between rows.
+    if spacing > max(1.01 * finest, SPARSEST_ROWS):  # The velocity tells what lies between rows.
         return velocity
     rate = replace(position, interpolation="smooth").rate()
     start, end = position.times[[0, -1]]

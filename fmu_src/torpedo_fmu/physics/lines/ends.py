@@ -67,9 +67,10 @@ def axial_stiffness(line: Line) -> float:
 
 
 @inlined
-def longest_crossing(line: Line) -> float:
-    """The longest time that an axial wave takes to cross an element of `line` [s]."""
-    nodes, time = nodes_of(line), 0.0
+def crossing_times(line: Line) -> tuple[float, float]:
+    """The times that an axial wave takes to cross the longest element of `line`, and all [s]."""
+    nodes, longest, total = nodes_of(line), 0.0, 0.0
     for i in range(line.constants.elements):
-        time = max(time, 1.0 / nodes[i].element.constants.wave_rate)
-    return time
+        time = 1.0 / nodes[i].element.constants.wave_rate
+        longest, total = max(longest, time), total + time
+    return longest, total

@@ -29,6 +29,7 @@ def _blend_time_for_stairs(tracker: Tracker, time: float, step: float, gap: floa
         tracker.had_stairs = False
         return BLEND_STEPS * step if had_stairs else time  # a smooth start was taken for a stair
     is_sharp = stairs.rest == 0.0 and 6.0 * gap > STAIR_ACCELERATION * time * time
+    # The gap that an easing leaves is no stair, though a steady speed looks like stairs.
     is_sharp &= tracker.history.moves_without_velocity < 2 or tracker.easing_time == 0.0
     tracker.had_stairs |= stairs.swing.rate > 0.0 or is_sharp
     if stairs.swing.rate > 0.0:

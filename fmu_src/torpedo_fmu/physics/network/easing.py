@@ -1,31 +1,37 @@
 """Ease a driven end into a sudden change of speed, as at the corner of a schedule.
 
 A real line takes that as a wave, whose tension is its impedance times the change. Elements cannot
-carry a front that is steeper than they are long: they ring, and their viscosity adds a spike that
+carry a wave front that is shorter than they are: they ring, and their viscosity adds a spike that
 grows as the step shrinks. So the end gains the speed while a wave crosses a few of them, and then
 regains its position gently.
 """
 
+import math
+
 from ...runtime.kernel import GRAVITY, inlined, kernel
-from ..lines.ends import longest_crossing
+from ..lines.ends import crossing_times
 from ..maths.vectors import norm
+from .blending import BLEND_STEPS
 from .body_fit import has_begun_to_fall
 from .state import NO_END, Network, Point, end_at, members_of
 from .tracking import REGAINING_TIME, Cubic
 
 SUDDEN = 0.1 * GRAVITY  # an unforeseen change of speed is sudden if it takes more than this [m/s2]
-CROSSINGS = 8.0  # of an element, in the blend's time. Most of the speed is gained in half of that.
-EASING_STEPS = 3.0  # the fewest in that time, since a blend of two overshoots the speed
+# The eased blend lasts while a wave crosses so many elements, and for at least so many steps.
+EASING_ELEMENTS, EASING_STEPS = 8.0, 3.0
+# But the end's lag would change the stretch of a line if the wave crossed more than this share.
+MOST_CROSSED = 0.3
 
 
 @kernel
-def _easing_time(network: Network, point: Point) -> float:
-    """The blend's time that the elements of all the lines at a point can resolve [s]."""
-    crossing, index = 0.0, point.state.first_end
+def _easing_time(network: Network, point: Point, step: float) -> float:
+    """The least time for a blend that any of the lines at a point asks for [s]."""
+    time, index = math.inf, point.state.first_end
     while index != NO_END:
-        crossing = max(crossing, longest_crossing(members_of(network)[index >> 1].line))
-        index = end_at(network, index).next_end
-    return CROSSINGS * crossing
+        element, line = crossing_times(members_of(network)[index >> 1].line)
+        resolved = max(EASING_ELEMENTS * element, EASING_STEPS * step)
+        time, index = min(time, resolved, MOST_CROSSED * line), end_at(network, index).next_end
+    return time
 
 
 @inlined
@@ -45,8 +51,9 @@ def ease_sudden_speed(network: Network, point: Point, target: Cubic, interval: f
         return
     unforeseen = norm(target.velocity - point.state.velocity - tracker.planned_gap_rate)
     if unforeseen > SUDDEN * interval > 0.0:
-        tracker.easing_time = max(_easing_time(network, point), EASING_STEPS * interval)
-        history.regaining_left = REGAINING_TIME
+        time = _easing_time(network, point, interval)
+        if time > BLEND_STEPS * interval:
+            tracker.easing_time, history.regaining_left = time, REGAINING_TIME
     if history.regaining_left > 0.0:
         tracker.blend_time = max(tracker.blend_time, tracker.easing_time + interval)
     else:

@@ -14,6 +14,7 @@ from .driven import follow_driven, is_leap
 from .easing import ease_sudden_speed
 from .found_body import make_up_last_step, yield_as_body
 from .landing import cushion_landing
+from .offset import fit_offset_to_step
 from .points import hold_still
 from .resolution import stop_filter
 from .sent_forces import SHORT_STEP, end_masses, force_scale, sends_forecast
@@ -244,6 +245,7 @@ def begin_exchange(
     tracker, exchange = attachment.state.tracker, attachment.state.exchange
     if tracker.widest_noise == 0.0:
         scale_tracker(tracker, _longest_line(network))
+    fit_offset_to_step(tracker.offset, duration)
     target, earlier_gap = temporary(Cubic), tracker.gap
     earlier_acceleration = attachment.state.body.free_acceleration
     status = _take_inputs(attachment, inputs, interval, target)

@@ -38,6 +38,13 @@ def clear_offset(offset: Offset) -> None:
 
 
 @inlined
+def fit_offset_to_step(offset: Offset, duration: float) -> None:
+    """Drop `offset` if it would fade within a step of `duration` [s], which no cubic can follow."""
+    if offset.rate * duration > 1.0:
+        clear_offset(offset)
+
+
+@inlined
 def fade_offset(offset: Offset, interval: float) -> None:
     """Let `offset` fade for the time `interval` [s]."""
     rate, start = offset.rate, offset.position

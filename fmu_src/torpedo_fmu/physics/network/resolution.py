@@ -28,7 +28,7 @@ LONGEST_REST = 5.0  # stairs that are further apart than this are lone ones [s]
 # the widest noise, and to shrink no faster than over this time [s].
 FIRST_STAIR, SHRINKING_TIME = 0.2, 3.0
 STEADYING_TIME = 0.1  # over which the acceleration before a doubt is averaged [s]
-ADAPTATION = 0.28  # of the filter's rate, which would overshoot if it were quicker
+CALM_ADAPTATION = 0.28  # of the filter's rate, which would overshoot if it were quicker
 SLOWEST_RATE = 2.4  # a slower filter would magnify the motion in waves [1/s]
 
 
@@ -247,6 +247,6 @@ def filter_stairs(
             velocity = roughness.trend_velocity - acceleration * (0.5 * interval)
             velocity = roughness.surprise.trend if is_surprised else velocity
         start_swing(swing, position - change, velocity, acceleration)
-    follow_swing(swing, position, resolution, ADAPTATION, interval)
+    follow_swing(swing, position, resolution, CALM_ADAPTATION, interval)
     swing.rate = max(swing.rate, SLOWEST_RATE)
     return True

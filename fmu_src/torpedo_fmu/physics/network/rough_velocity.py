@@ -11,9 +11,7 @@ from .roughness import Roughness, is_doubted, is_rough, note_roughness
 from .swing import Swing, follow_swing, start_swing
 
 LEEWAY = 1.6  # times the roughness. An error in the estimate is made up from the position.
-ADAPTATION = (
-    0.45  # of the filter's rate, which must soon catch up with a body that is not yet known
-)
+QUICK_ADAPTATION = 0.45  # of the filter's rate, since the input may yet prove to be a body's
 FINEST_ROUGHNESS, HARMLESS_ROUGHNESS = 1e-4, 2e-3  # [m/s]
 # Noise zigzags in more than this share of the steps, and a schedule's steps in velocity do not.
 NOISY_DENSITY, NOISE_MEMORY = 0.26, 5.0  # It is then expected to go on for this time [s].
@@ -59,5 +57,5 @@ def filter_velocity(
         trend = surprise.trend if surprise.steps == 1 else roughness.trend_velocity
         start_swing(swing, earlier, trend, ZERO)
     resolution = max(LEEWAY * roughness.size, FINEST_ROUGHNESS)
-    follow_swing(swing, velocity, resolution, ADAPTATION, interval)
+    follow_swing(swing, velocity, resolution, QUICK_ADAPTATION, interval)
     return True

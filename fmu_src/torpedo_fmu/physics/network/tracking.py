@@ -19,7 +19,7 @@ UNGUIDED_SHARE = 0.1  # of the least jump, for a stair or with no velocity, whic
 LONE_STAIRS = 1.5  # one that may yet prove to be rounded, by this many stairs
 WIDEST_NOISE, NOISE_STRAIN = 0.035, 1e-4  # noise strays less than this [m], and of a line's length
 SLIGHT_ROUGHNESS = 0.15  # the most that passes for noise in a velocity, at that full scale [m/s]
-REGAINING_TIME = 5.0  # for which its own rate then leads, as a given velocity would [s]
+REGAINING_TIME = 5.0  # after a jump or an easing, a position's own rate leads for this time [s]
 
 
 class Cubic(Record):
@@ -43,7 +43,7 @@ class InputHistory(Record):
     surprise: float  # the recent departure of `mean_velocity` from its trend [m/s]
     jump: Vec  # that the position made in the last step, beside its motion [m]
     jumps: int  # steps in a row in which it made one
-    regaining_left: float  # the time for which a jump is still being made up [s]
+    regaining_left: float  # the time for which a jump or an easing is still being made up [s]
     held_for: float  # the time for which the position has not changed [s]
     has_velocity: bool  # a velocity is given, so it leads and the position only stops drift
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..limits import MAX_ELEMENTS, NEVER
 from ..system.system import Component
-from .checks import Check, RunEnd, first_of, is_false, only_if
+from .checks import Check, Number, RunEnd, first_of, is_false, only_if
 from .line_sections import cable_sections, cable_title, overloads
 
 # The elements may be this many times as long as the model would choose them.
@@ -22,24 +22,12 @@ def checks(run: RunEnd, line: Component) -> Iterator[Check]:
     subject, is_given = cable_title(run.system, line), run.is_true(count)
     remedy = f"leave out {keys.get(count, count)}, so that the model chooses the mesh"
     yield from only_if(is_given, given_mesh_checks(run, f"{line.name}.", subject, remedy))
-    sharpness, rise = run[f"{line.name}.PeakSharpness"], run[f"{line.name}.SnapSensitivity"]
     refinement = f"{line.name}.meshRefinement"
     is_held = (run[f"{line.name}.ReleasedAtA"] >= NEVER) & (
         run[f"{line.name}.ReleasedAtB"] >= NEVER
     )
     own_mesh = first_of(
-        Check(
-            sharpness > _MAX_SNAP_SHARPNESS,
-            f"the peak tension of {subject} is a brief snap, {sharpness - 1:.0%} above the highest"
-            " tension that lasted; its size depends on how the slack line lay and on the line's"
-            " damping, so do not trust it",
-        ),
-        Check(
-            ((rise > _MAX_SNAP_SENSITIVITY) & is_held) | (rise > _MAX_RECOIL_SENSITIVITY),
-            f"{subject} snaps as it is drawn tight, by an amount that depends on how it lay, so"
-            f" its peak tension may be {rise:.0%} higher; check it with"
-            f" {keys.get(refinement, refinement)} = 4",
-        ),
+        *snap_checks(run, f"{line.name}.", subject, keys.get(refinement, refinement), is_held),
         Check(
             run[f"{line.name}.BendCoarseness"] > _MAX_BEND_COARSENESS,
             f"{subject} crumpled into more folds than its mesh has room for, so its peak tension is"
@@ -47,6 +35,32 @@ def checks(run: RunEnd, line: Component) -> Iterator[Check]:
         ),
     )
     yield from only_if(is_false(is_given), own_mesh)
+
+
+def snap_checks(
+    run: RunEnd, outputs: str, subject: str, refinement: str, is_held: Number
+) -> Iterator[Check]:
+    """Yield the checks for a snap that sets the peak tension, and for one that may, in that order.
+
+    Args:
+        run: The run.
+        outputs: The start of the names of the line's outputs, such as `C.`.
+        subject: The line's name in a sentence.
+        refinement: The key that refines the model's own mesh.
+        is_held: Whether neither end of the line has been released.
+    """
+    sharpness, rise = run[outputs + "PeakSharpness"], run[outputs + "SnapSensitivity"]
+    yield Check(
+        sharpness > _MAX_SNAP_SHARPNESS,
+        f"the peak tension of {subject} is a brief snap, {sharpness - 1:.0%} above the highest"
+        " tension that lasted; its size depends on how the slack line lay and on the line's"
+        " damping, so do not trust it",
+    )
+    yield Check(
+        ((rise > _MAX_SNAP_SENSITIVITY) & is_held) | (rise > _MAX_RECOIL_SENSITIVITY),
+        f"{subject} snaps as it is drawn tight, by an amount that depends on how it lay, so"
+        f" its peak tension may be {rise:.0%} higher; check it with {refinement} = 4",
+    )
 
 
 def given_mesh_checks(run: RunEnd, outputs: str, subject: str, remedy: str) -> Iterator[Check]:

@@ -1,4 +1,4 @@
-"""Warnings for a mooring whose lines are overloaded, or whose given mesh is too coarse."""
+"""Warnings for a mooring whose lines are overloaded or snap, or whose given mesh is too coarse."""
 
 import dataclasses
 import math
@@ -10,9 +10,9 @@ from ..limits import NEVER
 from ..slaves.mooring_layout import parse_layout
 from ..system.series import Series
 from ..system.system import Component, Signal, System
-from .checks import Check, RunEnd, is_false, only_if
+from .checks import Check, RunEnd, first_of, is_false, only_if
 from .line_sections import overloads
-from .line_validity import given_mesh_checks
+from .line_validity import given_mesh_checks, snap_checks
 from .mooring_figures import mooring_sections
 
 # With the error of the model's own mesh, these keep the static state within 1% and 0.5%.
@@ -22,12 +22,13 @@ _NEGLIGIBLE_TENSION = 1e-4  # of the mooring's highest: a line with less is not 
 
 
 def checks(run: RunEnd, mooring: Component) -> Iterator[Check]:
-    """Yield a `mooring`'s checks in `run`: overloads, a coarse mesh, and failures not reached."""
+    """Yield a `mooring`'s checks in `run`: overloads, snaps, its mesh, and late failures."""
     name = mooring.name
     yield from overloads(run, mooring, mooring_sections(mooring))
     is_given = is_false(run[f"{name}.chooseMesh"])
     yield from only_if(is_given, (Check(True, text) for text in _coarse_mesh(run, mooring)))
     yield from only_if(is_given, _coarse_in_bends_or_clay(run, mooring))
+    yield from _snaps(run, mooring)
     for failure in parse_layout(mooring.layout).failures:
         key = f"{name}.Failure[{failure.number}]"
         time = run[f"{key}.Time"]
@@ -43,6 +44,17 @@ def _coarse_in_bends_or_clay(run: RunEnd, mooring: Component) -> Iterator[Check]
     for line in mooring_sections(mooring):
         is_judged = run.is_true(line.outputs + "NumElements") & is_false(has_warned)
         for check in only_if(is_judged, given_mesh_checks(run, line.outputs, line.title, remedy)):
+            has_warned = has_warned | check.holds
+            yield check
+
+
+def _snaps(run: RunEnd, mooring: Component) -> Iterator[Check]:
+    """Only the first line that snaps on the model's own mesh is warned of."""
+    chooses, has_warned = run.is_true(f"{mooring.name}.chooseMesh"), False
+    for line in mooring_sections(mooring):
+        is_own = chooses | is_false(run[line.outputs + "NumElements"])
+        snaps = snap_checks(run, line.outputs, line.title, f"{mooring.name}.meshRefinement", True)
+        for check in only_if(is_own & is_false(has_warned), first_of(*snaps)):
             has_warned = has_warned | check.holds
             yield check
 

@@ -97,11 +97,6 @@ MODEL = Model(
         output_port("ActiveMass", "kg", "Dry mass between the winches", recorded=False),
         output_port("SubSteps", "1", "Sub-steps and iterations since the start", recorded=False),
         *MESH_OUTPUTS,
-        output_port(
-            "SnapSensitivity", "1",
-            "Share by which the highest tension so far would rise if each snap were twice as high",
-            recorded=False,
-        ),
         *grouped("main_peak", None, "MainSection.{}", SECTION_PEAK),
         *repeated("peaks", "Section", EXTRA_SECTIONS, SECTION_PEAK),
         *repeated("stations", "Station", STATIONS, STATION),

@@ -75,6 +75,11 @@ MESH_OUTPUTS = [
         "Greatest length so far of the elements in the clay, over that which a buried end needs",
         recorded=False,
     ),
+    output_port(
+        "SnapSensitivity", "1",
+        "Share by which the highest tension so far would rise if each snap were twice as high",
+        recorded=False,
+    ),
 ]  # fmt: skip
 
 LINE_SETTINGS = [

@@ -10,6 +10,7 @@ from bare_fmu import BareFmu
 from benchmarks.race.peer_runs import discard_output
 from line_tools import RHO, G, crossing_period, follow, plain_line, wet_weight
 from mooring_rig import PLAIN, THREAD, MooringKernels, coupled, fixed, free, in_a_row, line, network
+from torpedo_fmu import Series, System, simulate
 from torpedo_fmu.slaves.block import ModelError
 from validation.mooring import LIMIT, differences, model_tensions, moordyn_tensions
 
@@ -195,3 +196,19 @@ def test_the_bridled_spar_follows_moordyn(shared):
     with ProcessPoolExecutor(1, initializer=discard_output) as child:
         theirs = child.submit(moordyn_tensions, path, 1e-3).result()
     assert differences(model_tensions(path), theirs).max() < LIMIT
+
+
+@pytest.mark.parametrize(("heave", "snaps"), [(0.05, False), (3, True)])
+def test_a_line_that_snaps_on_its_own_mesh_is_warned_of(heave, snaps):
+    system = System(stop_time=6, step=0.05)
+    system.add("Env", "Environment", {"Bathymetry.Depth": 300, "Soil.NumPoints": 0})
+    ends = [("Fixed", (300, 0, 300)), ("Coupled", (0, 0, 10))]
+    system.add("M", "Mooring", {
+        "LineType": [{"lineType": "Wire", "diameter": 0.05}],
+        "Point": [{"Kind": kind, "Position": position} for kind, position in ends],
+        "Line": [{"PointA": 1, "PointB": 2, "Length": 425}],
+    })  # fmt: skip
+    times = np.arange(0, 7, 0.02)
+    system.connect("M.Point[2].Position[3]", Series(times, 10 + heave * (1 - np.cos(3 * times))))
+    warnings = simulate(system).summary["warnings"]
+    assert ["line 1 of M" in text and "snap" in text for text in warnings] == [True] * snaps

@@ -93,6 +93,4 @@ def publish(network: Network, ports: Any) -> None:
             index += 1
     ports.ActiveLength, ports.ActiveMass = active_length(line), line.mesh.mass
     publish_mesh(line, ports)
-    sharpness = line.state.sharpness
-    ports.SnapSensitivity = max(sharpness.raised_peak / (sharpness.peak + 1e-30) - 1.0, 0.0)
     ports.SubSteps = network.passes

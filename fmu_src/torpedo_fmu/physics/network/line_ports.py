@@ -28,6 +28,7 @@ def publish_mesh(line: Line, out: Any) -> None:
     survey = line.state.survey
     sharpness, out.Elements = line.state.sharpness, line.constants.elements
     out.PeakSharpness = sharpness.peak / sharpness.smoothed_peak if sharpness.peak > 0.0 else 1.0
+    out.SnapSensitivity = max(sharpness.raised_peak / (sharpness.peak + 1e-30) - 1.0, 0.0)
     out.BendCoarseness, out.ClayCoarseness = survey.bend_coarseness, survey.clay_coarseness
 
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..cosim.master import Master
 from ..errors import InputError
@@ -27,8 +27,8 @@ def checks(run: RunEnd, mooring: Component) -> Iterator[Check]:
     yield from overloads(run, mooring, mooring_sections(mooring))
     is_given = is_false(run[f"{name}.chooseMesh"])
     yield from only_if(is_given, (Check(True, text) for text in _coarse_mesh(run, mooring)))
-    yield from only_if(is_given, _coarse_in_bends_or_clay(run, mooring))
-    yield from _snaps(run, mooring)
+    yield from only_if(is_given, _of_first_line(_coarse_in_bends_or_clay(run, mooring)))
+    yield from _of_first_line(_snaps(run, mooring))
     for failure in parse_layout(mooring.layout).failures:
         key = f"{name}.Failure[{failure.number}]"
         time = run[f"{key}.Time"]
@@ -38,25 +38,29 @@ def checks(run: RunEnd, mooring: Component) -> Iterator[Check]:
         )
 
 
-def _coarse_in_bends_or_clay(run: RunEnd, mooring: Component) -> Iterator[Check]:
-    """Only the first line whose given mesh was too coarse during the run is warned of."""
-    remedy, has_warned = f"set {mooring.name}.chooseMesh=true", False
-    for line in mooring_sections(mooring):
-        is_judged = run.is_true(line.outputs + "NumElements") & is_false(has_warned)
-        for check in only_if(is_judged, given_mesh_checks(run, line.outputs, line.title, remedy)):
+def _of_first_line(lines: Iterable[Iterable[Check]]) -> Iterator[Check]:
+    """Yield the checks of each of these `lines`, which hold only if no earlier line's has held."""
+    has_warned = False
+    for line_checks in lines:
+        for check in only_if(is_false(has_warned), line_checks):
             has_warned = has_warned | check.holds
             yield check
 
 
-def _snaps(run: RunEnd, mooring: Component) -> Iterator[Check]:
-    """Only the first line that snaps on the model's own mesh is warned of."""
-    chooses, has_warned = run.is_true(f"{mooring.name}.chooseMesh"), False
+def _coarse_in_bends_or_clay(run: RunEnd, mooring: Component) -> Iterator[Iterator[Check]]:
+    """Yield each line's checks for a given mesh that was too coarse during the run."""
+    remedy = f"set {mooring.name}.chooseMesh=true"
     for line in mooring_sections(mooring):
-        is_own = chooses | is_false(run[line.outputs + "NumElements"])
+        coarse = given_mesh_checks(run, line.outputs, line.title, remedy)
+        yield only_if(run.is_true(line.outputs + "NumElements"), coarse)
+
+
+def _snaps(run: RunEnd, mooring: Component) -> Iterator[Iterator[Check]]:
+    """Yield each line's checks for a snap on the model's own mesh."""
+    chooses = run.is_true(f"{mooring.name}.chooseMesh")
+    for line in mooring_sections(mooring):
         snaps = snap_checks(run, line.outputs, line.title, f"{mooring.name}.meshRefinement", True)
-        for check in only_if(is_own & is_false(has_warned), first_of(*snaps)):
-            has_warned = has_warned | check.holds
-            yield check
+        yield only_if(chooses | is_false(run[line.outputs + "NumElements"]), first_of(*snaps))
 
 
 def _start_on_own_mesh(run: RunEnd, mooring: Component) -> dict[str, float]:

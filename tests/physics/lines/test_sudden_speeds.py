@@ -13,6 +13,7 @@ BLOW = np.sqrt(STIFFNESS * MASS) * SPEED
 # It stands upright and taut. A wave from its top takes 0.55 s to reach its foot.
 WIRE = {"lineType": 1, "axialStiffness": STIFFNESS, "cableWeight": MASS, "cableLength": 1995}
 FOOT = (0, 0, 2005)
+STANDING = WIRE | {"SeabedDepth": 3000, "PositionA": FOOT}
 RINGS = pytest.mark.xfail(
     reason="a speed from the start is not eased, and the elements ring by 18%"
 )
@@ -24,18 +25,16 @@ RINGS = pytest.mark.xfail(
      pytest.param(-1e-9, 0.005, marks=RINGS)],
 )  # fmt: skip
 def test_a_bare_fmu_gives_the_wave_of_a_step_in_its_velocity(start, step):
-    line = WIRE | {"SeabedDepth": 3000, "PositionA": FOOT}
     since = step * np.arange(round((start + 0.5) / step)) - start
-    at_rest = stream([5], step, line=line)[0][0]
-    tensions = stream(5 - SPEED * np.maximum(since, 0), step, -SPEED * (since > 0), line)[0]
+    at_rest = stream([5], step, line=STANDING)[0][0]
+    tensions = stream(5 - SPEED * np.maximum(since, 0), step, -SPEED * (since > 0), STANDING)[0]
     assert tensions.max() - at_rest == pytest.approx(BLOW, rel=0.1)
 
 
 @pytest.mark.parametrize("step", [0.002, 0.0005])
 def test_a_bare_fmu_gives_the_wave_of_a_corner_in_its_position(step):
-    line = WIRE | {"SeabedDepth": 3000, "PositionA": FOOT}
     since = step * np.arange(round(0.7 / step)) - 0.2003
-    tensions = stream(5 - SPEED * np.maximum(since, 0), step, line=line)[0]
+    tensions = stream(5 - SPEED * np.maximum(since, 0), step, line=STANDING)[0]
     assert tensions.max() - tensions[0] == pytest.approx(BLOW, rel=0.1)
 
 
@@ -43,14 +42,13 @@ def test_a_bare_fmu_gives_the_wave_of_a_corner_in_its_position(step):
 def test_long_steps_soon_after_a_corner_do_not_overshoot(short_steps):
     steps = np.array([0.002] * (250 + short_steps) + [1.0] * 3)
     lift = lambda times: 5 - SPEED * np.maximum(times - 0.5003, 0)  # noqa: E731
-    line = WIRE | {"SeabedDepth": 3000, "PositionA": FOOT}
-    depths = stream(lift(np.cumsum(steps) - steps), steps, line=line)[1]
+    depths = stream(lift(np.cumsum(steps) - steps), steps, line=STANDING)[1]
     assert np.abs(depths - lift(np.cumsum(steps))).max() < 0.2 * SPEED
 
 
 @pytest.mark.parametrize("elements", [1, 2, 5])
 def test_a_coarse_mesh_does_not_leave_the_end_far_behind(elements):
-    line = WIRE | {"SeabedDepth": 3000, "PositionA": FOOT, "numElements": elements}
+    line = STANDING | {"numElements": elements}
     since = 0.01 * np.arange(200) - 0.2003
     lift = 5 - SPEED * np.maximum(since, 0)
     depths = stream(lift, 0.01, -SPEED * (since > 0), line)[1]

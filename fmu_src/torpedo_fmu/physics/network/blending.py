@@ -22,6 +22,12 @@ def integrals(start: Vec, rate: Vec, duration: float) -> tuple[Vec, Vec]:
 
 
 @inlined
+def unforeseen_velocity(tracker: Tracker, velocity: Vec, target: Cubic) -> Vec:
+    """What `target` has gained on a follower's `velocity`, beyond the plan of `tracker` [m/s]."""
+    return target.velocity - velocity - tracker.planned_gap_rate
+
+
+@inlined
 def _blend_time_for_stairs(tracker: Tracker, time: float, step: float, gap: float) -> float:
     """Lengthen a blend's `time` [s] if the input comes in stairs, or has made a sharp lone one."""
     stairs, had_stairs = tracker.stairs, tracker.had_stairs
@@ -55,7 +61,7 @@ def plan_path(
     tracker.tracking_error = ZERO
     if interval > 0.0 and not tracker.had_stairs:  # no shorter step would smooth the stairs
         by_position = (gap - tracker.planned_gap) * (1.0 / interval)
-        by_velocity = gap_rate - tracker.planned_gap_rate
+        by_velocity = unforeseen_velocity(tracker, velocity, target)
         tracker.tracking_error = (
             by_position if norm(by_position) > norm(by_velocity) else by_velocity
         )

@@ -11,7 +11,7 @@ import math
 from ...runtime.kernel import GRAVITY, inlined, kernel
 from ..lines.ends import crossing_times
 from ..maths.vectors import norm
-from .blending import BLEND_STEPS
+from .blending import BLEND_STEPS, unforeseen_velocity
 from .body_fit import has_begun_to_fall
 from .state import NO_END, Network, Point, end_at, members_of
 from .tracking import REGAINING_TIME, Cubic
@@ -49,7 +49,7 @@ def ease_sudden_speed(network: Network, point: Point, target: Cubic, interval: f
     is_body = state.body.has_been_mobile or fit.mobility > 0.0 or fit.proven_mass > 0.0
     if is_body or has_begun_to_fall(fit):
         return
-    unforeseen = norm(target.velocity - point.state.velocity - tracker.planned_gap_rate)
+    unforeseen = norm(unforeseen_velocity(tracker, point.state.velocity, target))
     if unforeseen > SUDDEN * interval > 0.0:
         time = _easing_time(network, point, interval)
         if time > BLEND_STEPS * interval:

@@ -11,6 +11,7 @@ import math
 from ...runtime.kernel import inlined, not_inlined
 from ..lines.catch_up import carries_wave, move_end
 from ..maths.vectors import ZERO, Vec, dot, isotropic, norm
+from .blending import unforeseen_velocity
 from .body_fit import EXTRAPOLATED, has_begun_to_fall
 from .body_forecast import free_motion
 from .state import NO_END, AttachmentState, Network, Point, end_at, members_of
@@ -121,7 +122,7 @@ def make_up_last_step(network: Network, point: Point, interval: float, target: C
     state, index = point.attachment.state, point.state.first_end
     tracker, span = state.tracker, state.exchange.longest_step
     shift = target.position - point.state.position - tracker.planned_gap
-    gain = target.velocity - point.state.velocity - tracker.planned_gap_rate
+    gain = unforeseen_velocity(tracker, point.state.velocity, target)
     if _carry_waves(network, point, span):
         point.state.position += shift
         point.state.velocity += gain

@@ -7,6 +7,7 @@ nodes. So the end comes to rest in the time that those take, and then regains th
 
 from ...runtime.kernel import GRAVITY, inlined
 from ..maths.vectors import ZERO, Vec, norm
+from .blending import unforeseen_velocity
 from .state import Network, Point, members_of
 from .tracking import Cubic
 
@@ -31,7 +32,7 @@ def cushion_landing(
     body, tracker = state.body, state.tracker
     time = members_of(network)[index >> 1].line.state.ends[index & 1].landing_time
     tracker.landing_left = max(tracker.landing_left - interval, 0.0)
-    jump = norm(target.velocity - point.state.velocity - tracker.planned_gap_rate)
+    jump = norm(unforeseen_velocity(tracker, point.state.velocity, target))
     if time > 0.0 and body.has_been_mobile and jump > BLOW * interval > 0.0:
         tracker.landing_left, tracker.blend_time = time, max(tracker.blend_time, time + interval)
         if norm(target.acceleration) > norm(earlier_acceleration):  # the blow is already spent
